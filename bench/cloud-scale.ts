@@ -1,5 +1,6 @@
-// Measures the built bundles on the local cloud, for the figures of docs/cloud.md. The large log needs 10 GB of memory.
-//   npx tsx bench/cloud-scale.ts [--steps 6000000] [--log FILE] [--classes 200] [--memory 3008]        0 skips a part
+// Measures the built bundles on the local cloud, for the figures of docs/cloud.md. 0 skips a part.
+//   npx tsx bench/cloud-scale.ts [--steps 6000000] [--log FILE] [--classes 200] [--memory 3008] [--keep FOLDER]
+// The large log needs 10 GB of memory, and 10,000 classes need 40 GB of disk. --keep leaves the buckets in a folder.
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { parseArgs } from 'node:util';
@@ -9,6 +10,7 @@ import { findWork } from '../cli/cloud/targets.js';
 import { statusOf } from '../cli/cloud/work.js';
 import { wholeNumber } from '../cli/options.js';
 import { startLocalCloud } from '../emulator/cloud.js';
+import { startFauxqs } from '../emulator/fauxqs.js';
 import { functionsOf } from '../emulator/functions.js';
 import { mostPooledRows } from '../functions/lambda/memory.js';
 import { estimateCost } from '../functions/runs/run-report.js';
@@ -18,6 +20,7 @@ import { parseSettings } from '../shared/base/settings.js';
 import { oneDecimal, whole } from '../shared/base/wording.js';
 import { textTable } from '../shared/report/export/text.js';
 import { simulateClasses, simulateLog } from '../shared/simulate/simulate.js';
+import { scratchPath } from './scratch.js';
 
 /** Assumed, not measured: Lambda bills a function while it waits for S3 or SQS, here for one request at a time. */
 const SECONDS_A_REQUEST = 0.03;
@@ -27,7 +30,6 @@ const ASSISTMENTS = { steps: 6_000_000, stepsAStudent: 130, skills: 265, padding
 const CLASS = { students: 30, steps: 5000 };
 /** The share of a class's rows that comes on the second night. */
 const NEW_SHARE = 0.02;
-const DISTRICT = 10_000;
 
 const { values: flags } = parseArgs({
   options: {
@@ -35,6 +37,7 @@ const { values: flags } = parseArgs({
     log: { type: 'string' },
     classes: { type: 'string', default: '200' },
     memory: { type: 'string', default: '3008' },
+    keep: { type: 'string', default: scratchPath('buckets') },
   },
 });
 
@@ -46,6 +49,7 @@ const props = parseProps({ memoryMb: wholeNumber(flags.memory) });
 const cloud = await startLocalCloud({
   props,
   copies: 1,
+  startServer: () => startFauxqs({ folder: flags.keep }),
   onAccess({ name, action }) {
     tallyOf(name)[action === 's3:GetObject' ? 's3Reads' : action.startsWith('s3:') ? 's3Writes' : 'sqs']++;
   },
@@ -65,7 +69,7 @@ async function put(Key: string, pieces: Iterable<string> | Readable): Promise<nu
   return (await stack.logs.head(Key))?.bytes ?? 0;
 }
 
-/** Waits for the work, and prints what each function took. Gives the cost, and the billed seconds of the busiest. */
+/** Waits for the work, and prints what each function took. Gives the billed seconds of the busiest. */
 async function report(title: string, target: string, bytesRead: number) {
   await cloud.idle();
   const status = statusOf(await findWork(stack, target));
@@ -111,7 +115,7 @@ async function report(title: string, target: string, bytesRead: number) {
   ];
   const cost = stages.reduce((sum, stage) => sum + stage.cost, 0);
   console.log(`\n${title}: $${cost.toFixed(4)}\n${textTable({ columns, rows })}`);
-  return { cost, busiest: Math.max(...stages.map(({ billed }) => billed)) };
+  return Math.max(...stages.map(({ billed }) => billed));
 }
 
 /** Lengthens the YAML in each row's `actions` cell with a comment. */
@@ -127,10 +131,7 @@ async function measureLargeLog(steps: number): Promise<void> {
   await report(`${flags.log ?? `${whole(steps)} steps`}, ${(bytes / 1e9).toFixed(2)} GB`, 'large.csv', bytes);
 }
 
-/**
- * Three default nights: a first, one on which every class has new steps, and one on which none has. Scaling them to a
- * district takes the pool as growing with the classes, which overstates it once it is a sample.
- */
+/** Three default nights: a first, one on which every class has new steps, and one on which none has. */
 async function measureNights(classes: number): Promise<void> {
   const files = simulateClasses({ students: classes * CLASS.students, steps: classes * CLASS.steps });
   const size = { bytes: 0, rows: 0 };
@@ -146,13 +147,11 @@ async function measureNights(classes: number): Promise<void> {
     if (day === 1) size.bytes = bytes;
     await cloud.fireSchedules(new Date(Date.UTC(2030, 0, 1 + day)));
     // A changed log is read for its survey, its own run, the pool and the refit.
-    const { cost, busiest } = await report(`A night of ${classes} classes, ${title}`, 'classes/', 4 * bytes);
+    const busiest = await report(`A night of ${whole(classes)} classes, ${title}`, 'classes/', 4 * bytes);
     const minutes = [props.maxConcurrency, 20].map(
-      (copies) => `${whole((busiest * DISTRICT) / classes / copies / 60)} minutes at ${copies} copies`,
+      (copies) => `${whole(busiest / copies / 60)} minutes at ${copies} copies`,
     );
-    console.log(
-      `${whole(DISTRICT)} classes: $${((cost * DISTRICT) / classes).toFixed(2)}, and ${minutes.join(' or ')}.`,
-    );
+    console.log(`About ${minutes.join(', or ')}.`);
   }
   console.log(
     `The pool takes up to ${whole(mostPooledRows({ memoryMb: props.memoryMb, seconds: props.timeoutSeconds }, parseSettings(), size.bytes / size.rows) / (size.rows / classes))} such classes.`,

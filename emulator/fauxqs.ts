@@ -1,6 +1,7 @@
 import { register } from 'node:module';
 import type { LocalServer } from './loopback.js';
 import { LOCAL_REGION, LOOPBACK_HOST, stayOnLoopback } from './loopback.js';
+import { createStores } from './s3-store.js';
 
 const moduleUrl = (source: string) => `data:text/javascript,${encodeURIComponent(source)}`;
 
@@ -17,11 +18,20 @@ function loadFauxqs() {
   return import('fauxqs');
 }
 
-/** Starts an empty fauxqs in this process, and points the SDK at it. `seed` fixes how queues reorder messages. */
-export async function startFauxqs({ port = 0, seed = 1 } = {}): Promise<LocalServer> {
+interface FauxqsOptions {
+  port?: number;
+  /** Fixes how queues reorder messages. */
+  seed?: number;
+  /** Where to keep more objects than memory holds. */
+  folder?: string;
+}
+
+/** Starts an empty fauxqs in this process, and points the SDK at it. */
+export async function startFauxqs({ port = 0, seed = 1, folder }: FauxqsOptions = {}): Promise<LocalServer> {
   library ??= loadFauxqs();
+  const stores = createStores(folder);
   // The library's own start function would listen on every interface.
-  const app = (await library).buildApp({ logger: false, defaultRegion: LOCAL_REGION, ordering: { seed } });
+  const app = (await library).buildApp({ logger: false, defaultRegion: LOCAL_REGION, ordering: { seed }, stores });
   const endpoint = await app.listen({ host: LOOPBACK_HOST, port });
   stayOnLoopback(endpoint);
   return {
