@@ -1,25 +1,19 @@
-import type { BuildOptions, Plugin } from 'esbuild';
-import { BUNDLE_OPTIONS } from './bundle-options.js';
+import type { BuildOptions, Plugin } from 'rolldown';
 
 const SOLVERS = /^(ml-|@stdlib\/)|\/(logistic|quasi-newton|boost|t-test)\.js$/;
+const LEFT_OUT = '\0solver.cjs';
 
 /** Leaves out the code that only fitting calls. A live model never fits, and it would treble the size. */
 const withoutSolvers: Plugin = {
   name: 'without-solvers',
-  setup(build) {
-    build.onResolve({ filter: SOLVERS }, () => ({ path: 'solver', namespace: 'left-out' }));
-    build.onLoad({ filter: /./, namespace: 'left-out' }, () => ({ contents: 'module.exports = {};' }));
-  },
+  resolveId: { filter: { id: SOLVERS }, handler: () => LEFT_OUT },
+  load: (id) => (id === LEFT_OUT ? 'module.exports = {};' : null),
 };
 
-/** `nextcorrect/live`: one file for any JavaScript runtime. The neutral platform makes a Node import a build error. */
-export const LIVE_BUNDLE = {
-  ...BUNDLE_OPTIONS,
-  entryPoints: { live: 'library/live.ts' },
-  outdir: 'dist',
+/** `nextcorrect/live`: one file for any JavaScript runtime. */
+export const LIVE_BUNDLE: BuildOptions = {
+  input: { live: 'library/live.ts' },
   platform: 'neutral',
-  target: 'es2022',
-  minify: true,
-  banner: {},
   plugins: [withoutSolvers],
-} satisfies BuildOptions;
+  output: { dir: 'dist', minify: true },
+};

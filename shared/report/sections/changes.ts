@@ -32,7 +32,7 @@ export function findingsView(findings: readonly Finding[], view: ClassView = Str
     const at = of === undefined ? -1 : headline.lastIndexOf(of);
     const title =
       of === undefined || at < 0 ? headline : [headline.slice(0, at), view(of), headline.slice(at + of.length)];
-    return html`<li>${worse ? html`<strong>▼ ${title}</strong>` : title}${detail && html`<p>${detail}</p>`}${classList(classes, view)}</li>`;
+    return html`<li>${worse ? html`<strong>${`▼ ${title}`}</strong>` : title}${detail && html`<p>${detail}</p>`}${classList(classes, view)}</li>`;
   };
   const list = (some: readonly Finding[]) => html`<ul class="findings">${some.map(item)}</ul>`;
   const rest = findings.slice(FINDINGS_OPEN);
