@@ -22,7 +22,7 @@ export interface EvaluateOptions extends Options {
 /** Reads logs and rolls them up into steps, counting every row. */
 export async function read(logs: Logs, options: Options = {}): Promise<ReturnType<typeof prepareDataset>> {
   const { inputs, settings, host } = resolveCall(logs, options);
-  const log = await readLog(inputs, settings, host.progress);
+  const log = await readLog(inputs, settings, host);
   const prepared = prepareDataset(log, settings);
   return { ...prepared, warnings: [...log.warnings, ...prepared.warnings] };
 }

@@ -54,6 +54,7 @@ export function fileSource(path: string, name = basename(path)): Source {
   const isSmall = stats.isFile() && stats.size <= SMALL_FILE;
   return {
     name,
+    size: stats.isFile() ? stats.size : undefined,
     async *open() {
       // Without this turn of the event loop, a run of small files would be deaf to signals.
       await setImmediate();

@@ -1,4 +1,5 @@
 import { type InputPaths, logInputs } from '../../local/inputs.js';
+import { createHost } from '../../local/threads.js';
 import { counted, finePercent, listed, whole } from '../../shared/base/wording.js';
 import { type Inspection, inspectLog, type Spread } from '../../shared/dataset/inspection.js';
 import { readLog } from '../../shared/logs/read-log.js';
@@ -69,7 +70,7 @@ function describeLedger({ ledger }: Inspection): string {
 export async function run(logs: string[], options: CommonOptions & InputPaths): Promise<void> {
   const settings = settingsFrom(options);
   const terminal = new Terminal(options);
-  const log = await readLog(logInputs(logs, options), settings, terminal.progress);
+  const log = await readLog(logInputs(logs, options), settings, createHost({}, terminal));
   const { inspection, dataset } = inspectLog(log, settings);
   const verdicts = MODELS.map((model) => ({
     model: model.id,

@@ -1,5 +1,6 @@
 import { type InputPaths, logInputs } from '../../local/inputs.js';
 import { printPieces } from '../../local/output.js';
+import { createHost } from '../../local/threads.js';
 import { InputError } from '../../shared/base/errors.js';
 import { type CsvRow, csvPieces } from '../../shared/base/output-file.js';
 import { counted } from '../../shared/base/wording.js';
@@ -54,7 +55,7 @@ export async function run(logs: string[], options: CommonOptions & InputPaths): 
     });
   }
   const terminal = new Terminal(options);
-  const log = await readLog(logInputs(logs, options), settings, terminal.progress);
+  const log = await readLog(logInputs(logs, options), settings, createHost({}, terminal));
   const kcModel = chooseKcModel(log, settings.kcModel[0]);
   const steps = rollUpAttributed(log, kcModel, attribution, settings);
   const { errorsMoved, errorsLeft } = steps.rollup;

@@ -1,10 +1,10 @@
 import pMap from 'p-map';
+import { MEGABYTE, requireMemory } from '../../shared/base/memory.js';
 import { type Reference, refit, type Seen, watchRun } from '../../shared/runs/batch/night.js';
 import { lotSeconds, memoryNeeded } from '../../shared/runs/plan.js';
 import { modelsOf } from '../../shared/runs/prepared.js';
 import { keys } from '../keys.js';
 import type { Cloud } from '../lambda/cloud.js';
-import { requireRoom } from '../lambda/memory.js';
 import { logger } from '../lambda/telemetry.js';
 import type { MessageOf } from '../messages.js';
 import { failRun } from '../runs/ending.js';
@@ -76,7 +76,10 @@ async function storeUnlessUnfit(
 /** Refits on the pool. Only a pool of one very large class can be too much for a function, and then none is tried. */
 function refitWithin({ memoryMb, seconds }: Cloud, prepared: StoredRun) {
   const { modelIds, ledger } = prepared;
-  requireRoom(process.memoryUsage.rss() + memoryNeeded({ ...prepared, lots: [modelIds] }).thread, memoryMb);
+  requireMemory(
+    process.memoryUsage.rss() + memoryNeeded({ ...prepared, lots: [modelIds] }).thread,
+    memoryMb * MEGABYTE,
+  );
   if (lotSeconds(modelsOf(prepared, modelIds), ledger.steps) > seconds / 2)
     throw new RunFailure(failures.gaveUp('The refit'));
   return refit(prepared);

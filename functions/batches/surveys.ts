@@ -4,6 +4,7 @@ import { MANY_AT_ONCE } from '../aws/bucket.js';
 import { isTable } from '../companions.js';
 import { hashOf, keys } from '../keys.js';
 import type { Cloud } from '../lambda/cloud.js';
+import { hostOf } from '../lambda/memory.js';
 import type { MessageOf } from '../messages.js';
 import { failures, lastingFailure, requireVersion } from '../runs/failures.js';
 import { findWork, loadWork, replaceWork, storeWork } from '../runs/work-files.js';
@@ -76,7 +77,7 @@ export const surveyParcel = (cloud: Cloud, message: MessageOf<'survey'>): Promis
     async function survey(log: BatchLog): Promise<KeptSurvey> {
       try {
         requireVersion(version);
-        const found = await surveyLog(inputsOf(cloud, [log], tables), settings);
+        const found = await surveyLog(inputsOf(cloud, [log], tables), settings, hostOf(cloud));
         return { name: log.name, etag: log.etag, survey: found, lasts: true };
       } catch (error) {
         return passingFailure(log, lastingFailure(error).reason);

@@ -41,8 +41,10 @@ export class RunFailure extends Error {
 /** The failure behind an error that no retry can cure. Any other error is thrown on, so that its message comes back. */
 export function lastingFailure(error: unknown): Failure {
   if (error instanceof RunFailure) return error.failure;
-  if (error instanceof InputError) return { cause: 'input', reason: error.shareableMessage, message: error.message };
-  throw error;
+  if (!(error instanceof InputError)) throw error;
+  const { shareableMessage: reason, message, details } = error;
+  if (details.limit !== 'memory') return { cause: 'input', reason, message };
+  return plain('memory', `${details.problem}. ${details.remedy} The stack's option is memoryMb, up to 10,240.`);
 }
 
 /** Fails a run that another version began, so that two versions never add up to one result. */

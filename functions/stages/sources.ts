@@ -6,7 +6,6 @@ import { type Bucket, MANY_AT_ONCE } from '../aws/bucket.js';
 import type { PinnedCompanion } from '../companions.js';
 import { fileNameOf } from '../keys.js';
 import type { Cloud } from '../lambda/cloud.js';
-import { watchReading } from '../lambda/memory.js';
 import { failures, RunFailure } from '../runs/failures.js';
 import type { Failure, PinnedFile } from '../runs/status.js';
 
@@ -37,7 +36,7 @@ export async function findFiles<File extends PinnedFile>(bucket: Bucket, files: 
 }
 
 /** Files as streams and byte ranges, each pinned by its ETag so that a run never reads content other than its own. */
-function sourcesOf(bucket: Bucket, files: readonly SizedFile[], onRead: ReturnType<typeof watchReading>): Source[] {
+function sourcesOf(bucket: Bucket, files: readonly SizedFile[]): Source[] {
   const small = inNameOrder(files.filter(({ bytes }) => bytes <= SMALL_BYTES));
   const turns = new Map(small.map((file, turn) => [file, turn]));
   const ahead = new Map<SizedFile, Promise<Uint8Array | undefined>>();
@@ -60,18 +59,15 @@ function sourcesOf(bucket: Bucket, files: readonly SizedFile[], onRead: ReturnTy
     };
     return {
       name,
+      size: file.bytes,
       async read(from, to) {
-        onRead(to - from, false);
         return to > from ? required(await bucket.readBytes(key, etag, { from, to })) : new Uint8Array();
       },
       async *open() {
         if (turns.has(file)) fetchAfter(turns.get(file) ?? 0);
         const early = await ahead.get(file);
         ahead.delete(file);
-        for await (const piece of early ? [early] : required(await bucket.open(key, etag))) {
-          onRead(piece.length, true);
-          yield piece;
-        }
+        yield* early ? [early] : required(await bucket.open(key, etag));
       },
     };
   });
@@ -101,14 +97,12 @@ export async function findCompanions(bucket: Bucket, pinned: readonly PinnedComp
 
 /** What the first stage reads. */
 export function inputsOf(
-  { logs: bucket, memoryMb }: Cloud,
+  { logs: bucket }: Cloud,
   logs: readonly SizedFile[],
   companions: readonly SizedCompanion[],
 ): EvaluationInputs {
-  const bytes = [...logs, ...companions].reduce((sum, file) => sum + file.bytes, 0);
-  checkSize(bytes);
-  const onRead = watchReading(bytes, memoryMb);
-  const sources = (files: readonly SizedFile[]) => sourcesOf(bucket, files, onRead);
+  checkSize([...logs, ...companions].reduce((sum, file) => sum + file.bytes, 0));
+  const sources = (files: readonly SizedFile[]) => sourcesOf(bucket, files);
   const withRole = (wanted: PinnedCompanion['role']) => companions.filter(({ role }) => role === wanted);
   return {
     logs: sources(logs),

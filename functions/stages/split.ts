@@ -1,3 +1,4 @@
+import { requireMemory } from '../../shared/base/memory.js';
 import { nameHider } from '../../shared/base/privacy.js';
 import { counted } from '../../shared/base/wording.js';
 import { readGroup } from '../../shared/runs/batch/plan.js';
@@ -7,7 +8,7 @@ import { split } from '../../shared/runs/split.js';
 import { taskSeconds } from '../../shared/runs/task.js';
 import { fileNameOf, keys, type RunAttempt } from '../keys.js';
 import type { Cloud } from '../lambda/cloud.js';
-import { requireRoom } from '../lambda/memory.js';
+import { hostOf } from '../lambda/memory.js';
 import { logger } from '../lambda/telemetry.js';
 import { advanceRun, failRun } from '../runs/ending.js';
 import { failures, lastingFailure, RunFailure, requireVersion } from '../runs/failures.js';
@@ -37,7 +38,7 @@ export async function readLogs(cloud: Cloud, spec: RunSpec): Promise<(run: RunSp
   if (gone.length > 0 && !(isPool && found.length > 0)) throw new RunFailure(gone[0]);
   const inputs = inputsOf(cloud, found, await findCompanions(cloud.logs, spec.companions));
   if (!selection) {
-    const prepared = await split(inputs, settings);
+    const prepared = await split(inputs, settings, hostOf(cloud));
     return () => ({ ...prepared, leftOut: [] });
   }
   // A result may be shared, and nobody knows how many students these logs have.
@@ -46,7 +47,7 @@ export async function readLogs(cloud: Cloud, spec: RunSpec): Promise<(run: RunSp
       ? [`Left out of the pool: ${counted(gone.length, 'log')} replaced or deleted during the batch.`]
       : [];
   const group = { settings, runs: [selection], warnings: [...selection.warnings, ...lost] };
-  const prepare = await readGroup(group, inputs).catch((error) => {
+  const prepare = await readGroup(group, inputs, hostOf(cloud)).catch((error) => {
     // The next delivery leaves out a log that changed while the pool was being read.
     throw isPool && error instanceof RunFailure && error.failure.cause === 'log-changed'
       ? new PoolChangedError()
@@ -64,7 +65,7 @@ function tasksFor(prepared: Prepared, { waiting }: RunStatus): RunTask[] {
 
 async function storeRun(cloud: Cloud, status: RunStatus, prepared: StoredRun): Promise<RunStatus | undefined> {
   const { task, aggregate } = memoryNeeded(prepared);
-  requireRoom(Math.max(task, aggregate), cloud.memoryMb);
+  requireMemory(Math.max(task, aggregate), hostOf(cloud).memory);
   await storeWork(cloud.results, keys.prepared(status), prepared);
   const { leftOut, data, ledger } = prepared;
   const split = { tasks: tasksFor(prepared, status), leftOut, students: data.students, usage: cloud.usage() };

@@ -12,6 +12,8 @@ export interface InputProblem {
   value?: string;
   /** More help, which quotes the file. Only `message` shows it. */
   hint?: string;
+  /** Which limit the input passes, where that is the fault: "rows" or "memory", for instance. */
+  limit?: string;
 }
 
 const LONGEST_VALUE_SHOWN = 80;

@@ -46,7 +46,7 @@ export function attributeErrors(
     kind[row] !== CORRECT_ATTEMPT &&
     !(untaggedOnly && kcsOfRow[row] >= 0) &&
     !(steplessOnly && logged[row] >= 0);
-  if (attribution === 'none') return result;
+  if (attribution === 'none' || (steplessOnly && !logged.includes(-1))) return result;
   for (let row = 0; row < kind.length; row++) if (isCovered(row)) result.errorsLeft++;
   if (result.errorsLeft === 0 || (byLocation && !location)) return result;
 

@@ -32,6 +32,10 @@ export class Column<T extends Values> {
     private readonly blank: number,
   ) {}
 
+  get bytes(): number {
+    return this.earlier?.byteLength ?? 0;
+  }
+
   get(row: number): number {
     const at = row - this.offset;
     if (at < 0) return this.earlier ? this.earlier[row] : this.blank;

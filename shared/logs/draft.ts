@@ -73,6 +73,13 @@ export class Draft {
     return model;
   }
 
+  /** The memory that the rows take so far. */
+  bytesHeld(): number {
+    const models = [...this.kcModels.values()].flatMap(({ ofRow, opportunities }) => [ofRow, opportunities]);
+    const columns = [...Object.values(this.rows), ...models, ...this.groups.map(({ ofRow }) => ofRow)];
+    return columns.reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
   /** Whether no earlier table had this header, so that what is said of it is said once. */
   isFirstOfLayout(header: readonly string[]): boolean {
     const { size } = this.layouts;

@@ -7,8 +7,9 @@ export interface LoggedSteps {
   stepCount: number;
 }
 
-/** Above any item's id, and any file's. */
-const KEY_RANGE = 2 ** 23;
+/** Above any item's id, and above twice any step id that is a plain number. */
+const ITEM_RANGE = 2 ** 23;
+const ID_RANGE = 2 ** 31;
 
 /** Gives each action its step: by its step id within its file, else by its item and view. */
 export function groupSteps({ student, kind, stepKey, item, view, file }: Rows): LoggedSteps {
@@ -29,8 +30,8 @@ export function groupSteps({ student, kind, stepKey, item, view, file }: Rows): 
       // Keys from step ids are positive and keys from views negative, so the two never meet.
       const key =
         id >= 0
-          ? Math.abs(id - (file?.[row] ?? 0) * KEY_RANGE)
-          : -1 - (view?.[row] ?? 0) * KEY_RANGE - (item?.[row] ?? 0);
+          ? Math.abs(id - (file?.[row] ?? 0) * ID_RANGE)
+          : -1 - (view?.[row] ?? 0) * ITEM_RANGE - (item?.[row] ?? 0);
       if (key !== lastKey) {
         lastStep = open.get(key) ?? stepCount++;
         open.set(key, lastStep);

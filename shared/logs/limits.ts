@@ -24,14 +24,12 @@ export const LIMITS = {
 
 export type Limit = keyof typeof LIMITS;
 
-const problemOf = (limit: Limit) => `there are over ${whole(LIMITS[limit].most)} ${LIMITS[limit].of}, the limit`;
-
 export function checkLimit(limit: Limit, count: number, place?: { file?: string; line?: number }): void {
-  if (count > LIMITS[limit].most)
-    throw new InputError({ ...place, problem: problemOf(limit), remedy: LIMITS[limit].remedy });
+  const { most, of, remedy } = LIMITS[limit];
+  if (count > most)
+    throw new InputError({ ...place, limit, problem: `there are over ${whole(most)} ${of}, the limit`, remedy });
 }
 
 /** Whether an error says that the logs together are too large, so that no one of them is to blame. */
-export const isLimitError = (error: unknown): boolean =>
-  error instanceof InputError &&
-  (['files', 'rows', 'students'] as const).some((limit) => error.details.problem === problemOf(limit));
+export const isLimitError = ({ details: { limit = '' } }: InputError): boolean =>
+  ['files', 'rows', 'students', 'memory'].includes(limit);

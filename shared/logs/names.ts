@@ -1,6 +1,6 @@
 import { InputError } from '../base/errors.js';
 import { checkLimit, type Limit } from './limits.js';
-import { type CellValue, detach, isMissing } from './text/cells.js';
+import { type CellValue, detach, isMissing, plainNumber } from './text/cells.js';
 import { ENCODING_REMEDY, LOST_CHARACTER } from './text/decode.js';
 
 export const KC_SEPARATOR = '~~';
@@ -54,21 +54,8 @@ function cleanKcSet(cell: string): string {
   return [...new Set(kcsOfCell(cell))].filter(Boolean).sort().join(KC_SEPARATOR);
 }
 
-const MOST_TABLED_DIGITS = 6;
-const TABLED = 10 ** MOST_TABLED_DIGITS;
-
-/** The value of a few digits with no leading zero, which no other spelling shares; else -1. */
-function smallNumber(cell: string): number {
-  if (cell.length === 0 || cell.length > MOST_TABLED_DIGITS || (cell.length > 1 && cell.charCodeAt(0) === 48))
-    return -1;
-  let number = 0;
-  for (let at = 0; at < cell.length; at++) {
-    const digit = cell.charCodeAt(at) - 48;
-    if (digit < 0 || digit > 9) return -1;
-    number = number * 10 + digit;
-  }
-  return number;
-}
+/** Names that are numbers below this are looked up in a table. */
+const TABLED = 1e6;
 
 /** Numbers names in the order that they are met. */
 export class Names {
@@ -87,7 +74,7 @@ export class Names {
 
   /** -1 for a cell that holds no name. */
   id(cell: CellValue): number {
-    const number = typeof cell === 'string' ? smallNumber(cell) : cell;
+    const number = typeof cell === 'string' ? plainNumber(cell) : cell;
     if (number >= 0 && number < TABLED && (number | 0) === number) {
       const known = number < this.byNumber.length ? this.byNumber[number | 0] : 0;
       return known > 0 ? known - 2 : this.addNumber(number | 0);

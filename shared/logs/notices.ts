@@ -19,7 +19,7 @@ const hasCounts = ({ attempts, wrong, sequence }: Rows) => Boolean(attempts ?? w
 
 /** Offers to join rows if the same question often follows a wrong answer, and much more often than a right one. */
 function noteRetryRows({ noted, warnings }: Draft, { student, item, kind }: Rows): void {
-  if (!item) return;
+  if (!item || !kind.includes(WRONG_STEP)) return;
   const answers = new Int32Array(CORRECT_STEP + 1);
   const repeated = new Int32Array(CORRECT_STEP + 1);
   for (let row = 1; row < kind.length; row++) {

@@ -5,6 +5,7 @@ import { listed } from '../base/wording.js';
 import type { InputTable, RowHandler, TableReading } from './containers/input-table.js';
 import { readTables } from './containers/read-table.js';
 import type { Draft, DraftFile } from './draft.js';
+import type { Foresight } from './foresight.js';
 import { fillCommonColumns, studentReader } from './formats/common-columns.js';
 import { chooseFormat, knownColumnTest, type Recognised } from './formats/registry.js';
 import { Sheet } from './formats/sheet.js';
@@ -18,7 +19,7 @@ import type { Cells } from './text/cells.js';
 
 const ROWS_BETWEEN_REPORTS = 1 << 14;
 
-function rowHandler(sheet: Sheet, missed: readonly JoinTable[], progress: Host['progress']): RowHandler<Cells> {
+function rowHandler(sheet: Sheet, missed: readonly JoinTable[], report: () => void): RowHandler<Cells> {
   const { draft, writers, format } = sheet;
   const { student: students, kind: kinds } = draft.rows;
   const studentOf = studentReader(sheet);
@@ -28,10 +29,7 @@ function rowHandler(sheet: Sheet, missed: readonly JoinTable[], progress: Host['
   sheet.refuseMissing();
   const isKeyed = sheet.used.has('key');
   const handle = (cells: Cells) => {
-    if (++draft.rowsRead % ROWS_BETWEEN_REPORTS === 0) {
-      checkLimit('rows', draft.rowsRead);
-      progress('Reading rows', draft.rowsRead);
-    }
+    if (++draft.rowsRead % ROWS_BETWEEN_REPORTS === 0) report();
     const kind = original?.(cells) === 0 ? 'scaffolding' : kindOf(cells);
     // A row that is no answer, such as a lecture, needs no match.
     if (missed.length > 0 && (typeof kind !== 'string' || isKeyed)) for (const table of missed) table.unmatched++;
@@ -72,6 +70,7 @@ export class FileReader {
     private readonly draft: Draft,
     private readonly joins: readonly JoinTable[],
     private readonly progress: Host['progress'],
+    private readonly foresight: Foresight,
   ) {
     const { settings, warnings } = draft;
     this.reading = {
@@ -80,6 +79,9 @@ export class FileReader {
       logFormat: settings.format,
       open: (table) => this.open(table),
       warn: (warning) => warnings.push(warning),
+      onBytes: (count) => {
+        foresight.bytesRead += count;
+      },
       unpacked: (read, skipped) => {
         draft.hasSeveralFiles ||= read.length > 1;
         for (const [index, name] of read.entries()) this.standIns.set(name, `${this.source} (file ${index + 1})`);
@@ -126,7 +128,10 @@ export class FileReader {
     this.last.recognised ??= chooseFormat(table, own.header.length, draft.settings);
     const { format, found } = this.last.recognised;
     const sheet = new Sheet(table, draft, format, found);
-    const handle = rowHandler(sheet, joined?.missed ?? [], this.progress);
+    const handle = rowHandler(sheet, joined?.missed ?? [], () => {
+      this.foresight.check(draft);
+      this.progress('Reading rows', draft.rowsRead);
+    });
     const wanted = new Set([...[...sheet.used.values()].flat(), ...(joined?.keyColumns ?? [])]);
     own.wanted = new Set([...wanted].filter((column) => column < own.header.length));
     this.last.layout ??= this.describe(sheet, wanted, own.header.length);

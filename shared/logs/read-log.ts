@@ -4,6 +4,7 @@ import type { Settings } from '../base/settings.js';
 import { counted, listed } from '../base/wording.js';
 import { assemble } from './assemble.js';
 import { Draft } from './draft.js';
+import { Foresight, type Room } from './foresight.js';
 import { checkReadingSettings, knownColumnTest } from './formats/registry.js';
 import { type JoinTable, readJoinTable } from './join.js';
 import { withKcFile } from './kc-file.js';
@@ -63,7 +64,7 @@ function withSharedWarnings(log: Log, reader: FileReader): Log {
 export async function readLog(
   inputs: LogInputs & { withFactors?: boolean },
   settings: Settings,
-  progress: Host['progress'] = () => {},
+  { progress = () => {}, ...room }: Partial<Pick<Host, 'progress'>> & Room = {},
 ): Promise<Log> {
   const { logs, test = [], kcFile, join = [], withFactors = false } = inputs;
   const { encoding } = settings;
@@ -75,7 +76,7 @@ export async function readLog(
   const warn = (warning: string) => draft.warnings.push(warning);
   for (const source of join)
     joins.push(await readJoinTable(source, { encoding, warn, isKnown: knownColumnTest(settings) }));
-  const reader = new FileReader(draft, joins, progress);
+  const reader = new FileReader(draft, joins, progress, new Foresight([...logs, ...test], room));
   try {
     for (const source of inNameOrder(logs)) await reader.read(source, false);
     reader.checkEmptyFiles();

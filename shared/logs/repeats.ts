@@ -124,17 +124,25 @@ function byOrigin(rows: Rows, kcModels: readonly KcModel[]): Search | null {
   };
 }
 
+function haveOtherSkills(kcModels: readonly KcModel[], a: number, b: number): boolean {
+  for (let model = 0; model < kcModels.length; model++) {
+    const { sets, ofRow } = kcModels[model];
+    if (ofRow && sets.areApart(ofRow[a], ofRow[b])) return true;
+  }
+  return false;
+}
+
 /** Adjacent rows that share question, outcome and time, and differ in skill: one answer, written once for each skill. */
 function bySkill(rows: Rows, kcModels: readonly KcModel[], histories: Histories): Search | null {
   const { item, kind, time, view, stepKey, attemptAtStep, location, file } = rows;
   const isOneMoment = (a: number, b: number) =>
+    haveOtherSkills(kcModels, a, b) &&
     isSame(time, a, b) &&
     view?.[a] === view?.[b] &&
     file?.[a] === file?.[b] &&
     attemptAtStep?.[a] === attemptAtStep?.[b] &&
     isSame(stepKey, a, b) &&
-    isSame(location, a, b) &&
-    kcModels.some(({ sets, ofRow }) => ofRow && sets.areApart(ofRow[a], ofRow[b]));
+    isSame(location, a, b);
   if (!item) {
     let agreeing = 0;
     for (const history of time ? histories : []) {

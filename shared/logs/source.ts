@@ -2,6 +2,8 @@
 export interface Source {
   /** How results and messages name it: never a local path. */
   name: string;
+  /** In bytes. With it, a log that is far too large is refused at its start. */
+  size?: number;
   open(): AsyncIterable<Uint8Array> | Promise<AsyncIterable<Uint8Array>>;
   /** The bytes from `start` up to `end`. Without it, a zip or Parquet file is held in memory while it is read. */
   read?(start: number, end: number): Promise<Uint8Array>;

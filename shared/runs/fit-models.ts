@@ -47,7 +47,7 @@ export function fitDataset(read: ReadDataset, settings: Settings, host: Host = i
 export async function fitModels(inputs: LogInputs, given: Settings, host: Host = inlineHost): Promise<SavedModels> {
   expandModels(given.models);
   const settings = { ...given, foldColumn: null, group: [] };
-  const log = await readLog(inputs, settings, host.progress);
+  const log = await readLog(inputs, settings, host);
   const read = prepareDataset(log, settings);
   return fitDataset({ ...read, inputs: log.inputs, warnings: [...log.warnings, ...read.warnings] }, settings, host);
 }

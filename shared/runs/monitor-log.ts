@@ -77,7 +77,7 @@ export async function monitorLog(inputs: MonitorInputs, asked: Settings, host: H
   const given: Settings = { ...asked, classes: asked.classes === 'merged' ? 'merged' : 'pooled', foldColumn: null };
   const { model: saved } = inputs;
   const since = parseMoment(inputs.since, '--since', given.dateOrder);
-  const log = await readLog(inputs, given, host.progress);
+  const log = await readLog(inputs, given, host);
   const settings = saved ? asFitted(given, saved, log) : given;
   const { dataset, kcModel, ledger, warnings } = prepareDataset(log, settings);
   const file = nameLogs(log.inputs);

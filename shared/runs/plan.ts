@@ -1,5 +1,4 @@
-import { InputError } from '../base/errors.js';
-import { whole } from '../base/wording.js';
+import { PROGRAM_BYTES } from '../base/memory.js';
 import type { Model } from '../models/model.js';
 import { countAfmTasks } from './afm-tasks.js';
 import { modelsOf, type Prepared, type Task, withMembers } from './prepared.js';
@@ -39,8 +38,10 @@ export function listTasks(work: Pick<Prepared, 'lots' | 'folds' | 'afm' | 'setti
   return [...tasksOf('fold', work.lots.length * work.folds.names.length), ...tasksOf('afm', countAfmTasks(work))];
 }
 
-/** Bytes beside the data: of the program, and for each step while AFM is fitted and while models are scored. */
-const BYTES = { program: 150e6, afm: 18, scoring: 31, prediction: 8, group: 36 };
+/** Bytes beside the data for each step, while AFM is fitted and while models are scored. */
+const BYTES = { afm: 18, scoring: 31, prediction: 8, group: 36 };
+/** What a step takes to score one model. */
+export const LEAST_BYTES_A_STEP = BYTES.scoring + BYTES.prediction;
 /** Bytes for each skill: in a fit, and in the result and its files. */
 const SKILL_BYTES = { fit: 2000, result: 10_000 };
 
@@ -67,7 +68,7 @@ export function memoryNeeded(prepared: Prepared): Record<'task' | 'aggregate' | 
   const scoring = BYTES.scoring + BYTES.prediction * held + (dataset.columns?.length ? BYTES.group : 0);
   const afmFitting = afm.length > 0 ? BYTES.afm : 0;
   const withData = (data: unknown, bytesAStep: number) =>
-    BYTES.program + bytesOf(data) + steps * bytesAStep + skills * SKILL_BYTES.fit;
+    PROGRAM_BYTES + bytesOf(data) + steps * bytesAStep + skills * SKILL_BYTES.fit;
   return {
     task: Math.max(withData([dataset, folds, outside], fitting), withData(afm, afmFitting)),
     aggregate: withData([dataset, folds, outside, afm], scoring) + skills * SKILL_BYTES.result,
@@ -75,14 +76,4 @@ export function memoryNeeded(prepared: Prepared): Record<'task' | 'aggregate' | 
       withData([dataset, folds, outside, afm], Math.max(fitting, afmFitting) + scoring) + skills * SKILL_BYTES.result,
     thread: withData(null, Math.max(fitting, afmFitting)),
   };
-}
-
-/** Refuses a run that needs more bytes than there are. */
-export function requireMemory(needed: number, available = Number.POSITIVE_INFINITY): void {
-  if (needed <= available) return;
-  const megabytes = (bytes: number) => `${whole(Math.ceil(bytes / 2 ** 20))} MB`;
-  throw new InputError({
-    problem: `this run needs about ${megabytes(needed)} of memory, and there is ${megabytes(available)}`,
-    remedy: 'Give it more memory, or choose fewer models, --no-afm or a sample of the students.',
-  });
 }

@@ -83,7 +83,7 @@ export async function predictLog(
   given: Settings,
   host: Host = inlineHost,
 ): Promise<Prediction> {
-  const log = await readLog(inputs, given, host.progress);
+  const log = await readLog(inputs, given, host);
   const { dataset: own, ledger, warnings } = prepareDataset(log, asFitted(given, saved, log));
   const dataset = renumber(own, saved.vocabulary);
   const { models, skipped } = chooseModels(Object.keys(saved.models), dataset, nameLogs(log.inputs));

@@ -15,7 +15,7 @@ import type { LogInputs } from '../logs/source.js';
 import type { Model } from '../models/model.js';
 import { checkNewModelId, chooseModels, expandModels, knownModel, skippedWarnings } from '../models/registry.js';
 import { describeData } from '../result/blank-result.js';
-import { listTasks, planLots } from './plan.js';
+import { LEAST_BYTES_A_STEP, listTasks, planLots } from './plan.js';
 import { type Prepared, withMembers } from './prepared.js';
 
 export interface EvaluationInputs extends LogInputs {
@@ -123,7 +123,7 @@ export async function split(inputs: EvaluationInputs, settings: Settings, host: 
   checkRequest(inputs, settings);
   const { outside = [] } = inputs;
   const prepared = prepareLog(
-    await readLog(inputs, settings, host.progress),
+    await readLog(inputs, settings, { ...host, bytesAStep: LEAST_BYTES_A_STEP }),
     settings,
     outside.map(({ id }) => id),
   );

@@ -14,6 +14,8 @@ export interface TableReading<Row = Cells> {
   /** Given for a log, which may come with no header: the id of the format that the user named, or null. */
   logFormat?: string | null;
   warn?(warning: string): void;
+  /** Told the size of each piece of the source, as it is taken. */
+  onBytes?(count: number): void;
   /** Told of the files in an archive: those that are read, and those that are not. */
   unpacked?(read: string[], skipped: string[]): void;
 }

@@ -103,6 +103,7 @@ export async function readTables(source: Source, reading: TableReading): Promise
   async function* hashed() {
     for await (const bytes of await source.open()) {
       hash.update(bytes);
+      reading.onBytes?.(bytes.length);
       yield bytes;
     }
   }

@@ -68,10 +68,21 @@ export function parseCorrect(text: string): number | undefined {
   return score >= 0 && score <= 1 ? Math.floor(score) : undefined;
 }
 
-/** An id as a whole number of 53 bits, for ids that are only ever compared within one student. -1 if there is none. */
+/** The value of up to nine digits with no leading zero, which no other spelling shares; else -1. */
+export function plainNumber(text: string): number {
+  if (text.length > 9 || (text.length > 1 && text.charCodeAt(0) === 48)) return -1;
+  const value = parseDigits(text);
+  return value >= 0 ? value : -1;
+}
+
+/**
+ * An id as a whole number of 53 bits, for ids that are only ever compared within one student. A plain number stands for
+ * itself, which is quicker to look up. -1 if there is none.
+ */
 export function hashId(cell: CellValue): number {
   const text = String(cell).trim();
-  if (isMissing(text)) return -1;
+  const number = plainNumber(text);
+  if (number >= 0 || isMissing(text)) return number;
   let low = 0x811c9dc5;
   let high = text.length;
   for (let at = 0; at < text.length; at++) {
@@ -88,7 +99,7 @@ export const withoutZeroFraction = (text: string): string => text.replace(/^(\d+
 /** Whether an id has lost digits: a spreadsheet writes one of 12 or more as 2.024E+11, and a double holds only 15. */
 export function isRounded(cell: CellValue): boolean {
   if (typeof cell === 'number') return cell > Number.MAX_SAFE_INTEGER;
-  if (cell.charCodeAt(cell.length - 3) !== 43) return false;
+  if (cell.length < 5 || cell.charCodeAt(cell.length - 3) !== 43) return false;
   const [, fraction = '', letter, exponent] = /^\s*\d(?:[.,](\d+))?(e)\+(\d\d)$/i.exec(cell) ?? [];
   // R writes a round number, with nothing lost, as 1e+11.
   return Number(exponent) > Math.max(10, fraction.length) && (fraction !== '' || letter === 'E');

@@ -84,12 +84,12 @@ export const failedSurvey = (failure: string): Survey => ({ failure, rows: 0, st
 /** Whether a log failed only for want of rows, as the export of a holiday does. */
 export const isEmpty = ({ failure }: Survey): boolean => failure?.includes('has a header and no rows') ?? false;
 
-/** Reads one log, with any joined tables, for its survey. */
-export async function surveyLog(inputs: LogInputs, settings: Settings): Promise<Survey> {
+/** Reads one log, with any joined tables, for its survey. Want of memory says nothing of the log, and is thrown. */
+export async function surveyLog(inputs: LogInputs, settings: Settings, host?: Host): Promise<Survey> {
   try {
-    return surveyOf(await readLog(inputs, classSettings(settings)));
+    return surveyOf(await readLog(inputs, classSettings(settings), host));
   } catch (error) {
-    if (error instanceof InputError) return failedSurvey(error.shareableMessage);
+    if (error instanceof InputError && error.details.limit !== 'memory') return failedSurvey(error.shareableMessage);
     throw error;
   }
 }
@@ -243,4 +243,4 @@ export function preparerOf(
 
 /** Reads a group's logs once. The function that it gives throws an InputError for a run that cannot be evaluated. */
 export const readGroup = async (group: Omit<Group<unknown>, 'logs'>, inputs: LogInputs, host?: Host) =>
-  preparerOf(group, await readLog(inputs, group.settings, host?.progress));
+  preparerOf(group, await readLog(inputs, group.settings, host));
