@@ -97,12 +97,8 @@ function judgeProblems(dataset: Dataset, practice: SkillPractice[]) {
   return { problems: advised.map(({ problem }) => problem), checked, byKc, toDo };
 }
 
-/** Diagnoses each skill, finds suspect problems and lists what to do. A change of KC model touches every step, so it leads. */
-export function adviseOnCurriculum(
-  dataset: Dataset,
-  settings: Settings,
-  kcModelChange: Pick<ToDo, 'action' | 'reason'> | null = null,
-): Curriculum {
+/** Diagnoses each skill, finds suspect problems and lists what to do. */
+export function adviseOnCurriculum(dataset: Dataset, settings: Settings): Curriculum {
   const practice = countPractice(dataset);
   const { problems, checked, byKc, ...onProblems } = judgeProblems(dataset, practice);
   const historiesOf = sampleHistories(dataset, practice, settings.seed);
@@ -111,7 +107,6 @@ export function adviseOnCurriculum(
   const toDo = [...onSkills.toDo, ...onProblems.toDo]
     .filter(({ steps }) => (steps ?? 0) >= FEWEST_STEPS_SAVED)
     .sort((a, b) => (b.steps ?? 0) - (a.steps ?? 0));
-  if (kcModelChange) toDo.unshift({ skill: null, problem: null, ...kcModelChange, steps: null, hours: null });
   const totals = practiceOn(practice, dataset.students.ids.length);
   return { toDo, skills, problems, problemsChecked: checked, practice: totals, thresholds };
 }

@@ -1,20 +1,25 @@
 import { NOTHING_WITHHELD } from '../base/privacy.js';
 import { errorRates } from '../monitor/error-rates.js';
 import { blankResult } from '../result/blank-result.js';
-import { withAdvice } from './advise.js';
+import { type AdviceOutput, advise, withAdvice } from './advise.js';
 import { type AfmTaskOutput, joinAfm } from './afm-tasks.js';
 import { startJudging } from './judge.js';
 import type { Prepared, TaskOutput } from './prepared.js';
 import { type Outcome, outcomeOf } from './result-files.js';
 
-/** The last stage: `add` each task's output, best in the order of the tasks, and then `finish`. */
-export function startAggregation(prepared: Prepared): { add(output: TaskOutput): void; finish(): Outcome } {
+/** The last stage: `add` each task's output, best in the order of the tasks, and then `finish`. It works out any advice that it was not given. */
+export function startAggregation(prepared: Prepared): {
+  add(output: TaskOutput | AdviceOutput): void;
+  finish(): Outcome;
+} {
   const judging = startJudging(prepared);
   const afmOutputs: AfmTaskOutput[] = [];
+  let advice: AdviceOutput | undefined;
   return {
     add(output) {
       if (output.kind === 'fold') judging.add(output);
-      else afmOutputs.push(output);
+      else if (output.kind === 'afm') afmOutputs.push(output);
+      else advice = output;
     },
     finish() {
       const models = judging.finish();
@@ -28,7 +33,7 @@ export function startAggregation(prepared: Prepared): { add(output: TaskOutput):
         afm,
         errorRates: errorRates(prepared.dataset),
       };
-      const result = prepared.settings.afm ? withAdvice(findings, prepared.dataset) : findings;
+      const result = prepared.settings.afm ? withAdvice(findings, advice ?? advise(prepared)) : findings;
       return outcomeOf(result, [...fromAfm.files, ...models.files], prepared.unreadLogs);
     },
   };

@@ -12,7 +12,7 @@ import type { Climb } from '../search/climb.js';
 import { kcsOfItems, type Model } from '../search/model.js';
 import { runSearch } from '../search/search.js';
 import type { SearchResult } from '../search/search-result.js';
-import { withAdviceFromLog } from './advise.js';
+import { withAdvice } from './advise.js';
 import { fitSelection } from './analyze-skills.js';
 import { kcModelFile, readBack, searchedModelName, withUploadedIds } from './kc-model-file.js';
 import { type Outcome, outcomeOf } from './result-files.js';
@@ -71,7 +71,7 @@ export async function searchKcModels(
     const remedy = 'Compare the rules with "nextcorrect afm --attribution all", then give one.';
     throw new InputError({ problem: 'a search needs one attribution rule', remedy });
   }
-  const log = await readLog({ ...inputs, withFactors: true }, settings, host.progress);
+  const log = await readLog({ ...inputs, withFactors: true }, settings, host);
   const {
     observations: [logged],
     warnings,
@@ -112,7 +112,12 @@ export async function searchKcModels(
     ledgers: selections.flatMap(({ ledgers }) => ledgers),
     warnings: [...warnings, ...start.warnings, ...fromFactors.warnings],
   };
-  const { result, files } = await fitSelection('search', { log, selection, kcModel: logged.kcModel }, settings, host);
+  const { result, files, advice } = await fitSelection(
+    'search',
+    { log, selection, kcModel: logged.kcModel },
+    settings,
+    host,
+  );
   const scored = (name: string) => result.afm.filter((fit) => fit.kcModel === name).map(scoreOf)[0];
   result.search = {
     criterion: settings.criterion,
@@ -124,5 +129,5 @@ export async function searchKcModels(
     heldOut: { ...heldOut, description: describeHeldOut(heldOut, strong, moves.length) },
     strong,
   };
-  return outcomeOf(withAdviceFromLog(result, log), [...files, ...modelFiles]);
+  return outcomeOf(withAdvice(result, advice), [...files, ...modelFiles]);
 }

@@ -1,4 +1,5 @@
 import type { Job } from '../base/host.js';
+import { type ADVICE, type AdviceOutput, advise } from './advise.js';
 import { afmSeconds, countAfmTasks, runAfmTask } from './afm-tasks.js';
 import { FOLD_FIELDS, runFold } from './fold.js';
 import { lotSeconds } from './plan.js';
@@ -9,7 +10,10 @@ export function runTask(prepared: Prepared, { kind, index }: Task): TaskOutput {
   return kind === 'fold' ? runFold(prepared, index) : runAfmTask(prepared, index);
 }
 
-export const evaluationJob: Job<Prepared, Task, TaskOutput> = { name: 'evaluation', run: runTask };
+export const evaluationJob: Job<Prepared, Task | typeof ADVICE, TaskOutput | AdviceOutput> = {
+  name: 'evaluation',
+  run: (prepared, task) => (task.kind === 'advice' ? advise(prepared) : runTask(prepared, task)),
+};
 
 /** The only parts of `Prepared` that a task reads. */
 export const fieldsFor = ({ kind }: Task): readonly (keyof Prepared)[] =>

@@ -120,12 +120,6 @@ describe('the to-do list', () => {
     expect(toDo.map(({ skill }) => skill)).toEqual(['skill-4-easy', 'skill-3-hard', 'skill-2-flat']);
     expect(toDo[0].hours).toBeCloseTo((toDo[0].steps * 30) / 3600, 1);
   });
-
-  test('starts with a change of KC model', () => {
-    const change = { action: 'Regroup.', reason: 'It fits.' };
-    const { toDo } = adviseOnCurriculum(simulateWorld({ skills: 4 }).dataset, parseSettings(), change);
-    expect(toDo[0]).toEqual({ skill: null, problem: null, ...change, steps: null, hours: null });
-  });
 });
 
 test.each([
