@@ -3,8 +3,8 @@ import { promisify } from 'node:util';
 import { BIN } from './measure.js';
 import { OUT } from './scratch.js';
 
-/** Uploads a log to a new local cloud, and gives the CPU time of all its functions and the memory of the largest. */
-export async function throughLambda(paths: string[]): Promise<{ cpu: number; megabytes: number }> {
+/** Uploads logs, with any flags, to a new local cloud, and gives the CPU time of all its functions and the memory of the largest. */
+export async function throughLambda(upload: string[]): Promise<{ cpu: number; megabytes: number }> {
   const { startLocalCloud } = await import('../emulator/cloud.js');
   const cost = { cpu: 0, megabytes: 0 };
   const cloud = await startLocalCloud({
@@ -15,7 +15,7 @@ export async function throughLambda(paths: string[]): Promise<{ cpu: number; meg
     },
   });
   try {
-    await promisify(execFile)(process.execPath, [BIN, 'cloud', 'upload', ...paths, '--wait', '--out', OUT]);
+    await promisify(execFile)(process.execPath, [BIN, 'cloud', 'upload', ...upload, '--wait', '--out', OUT]);
     await cloud.idle();
     return cost;
   } finally {

@@ -1,5 +1,9 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import Papa from 'papaparse';
 import type { SimulateOptions } from '../shared/simulate/options.js';
+import { parquetOf, recordsOf, workbookOf, zipOf } from './containers.js';
 import { nextcorrect, projectPath } from './measure.js';
 import { scratchPath } from './scratch.js';
 
@@ -39,4 +43,27 @@ export function simulated(options: Parameters<typeof simulateFlags>[0]): string 
   const path = scratchPath('simulated.txt');
   nextcorrect('simulate', ...simulateFlags(options), '--out', path);
   return path;
+}
+
+const tableOf = (csv: string) => Papa.parse<string[]>(csv, { skipEmptyLines: true }).data;
+
+/** A CSV text in each container, by the ending of its file. */
+export const CONTAINERS = {
+  csv: (csv: string) => csv,
+  gz: (csv: string) => gzipSync(csv),
+  zip: (csv: string) => zipOf({ 'log.csv': csv }),
+  parquet: (csv: string) => parquetOf(tableOf(csv)),
+  jsonl: (csv: string) =>
+    recordsOf(tableOf(csv))
+      .map((record) => `${JSON.stringify(record)}\n`)
+      .join(''),
+  json: (csv: string) => JSON.stringify(recordsOf(tableOf(csv))),
+  xlsx: (csv: string) => workbookOf(tableOf(csv)),
+};
+
+/** Writes a CSV file again in a container, and gives the new path. */
+export function repacked(path: string, ending: keyof typeof CONTAINERS): string {
+  const packed = scratchPath(`repacked.${ending}`);
+  writeFileSync(packed, CONTAINERS[ending](readFileSync(path, 'utf8')));
+  return packed;
 }

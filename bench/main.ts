@@ -10,7 +10,7 @@ import { describeMachine, updatePage } from './page.js';
 import { markdown, type Scale, type Suite } from './suite.js';
 import { largeAfm, search } from './suites/afm.js';
 import { attribution } from './suites/attribution.js';
-import { hosts } from './suites/hosts.js';
+import { hosts, hostsByContainer, hostsByModel } from './suites/hosts.js';
 import { kt, ktVariants } from './suites/kt.js';
 import { large } from './suites/large.js';
 import { commands, models } from './suites/matrix.js';
@@ -42,6 +42,8 @@ const SUITES: Record<string, Suite> = {
   commands,
   models,
   hosts,
+  'hosts-by-container': hostsByContainer,
+  'hosts-by-model': hostsByModel,
   threads,
   scaling,
   attribution,

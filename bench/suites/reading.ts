@@ -1,9 +1,7 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
-import { type ColumnSource, parquetWriteBuffer } from 'hyparquet-writer';
-import Papa from 'papaparse';
+import { statSync } from 'node:fs';
 import { SIMULATED_FORMATS, type SimulatedFormat } from '../../shared/simulate/choices.js';
 import { driver } from '../driver.js';
-import { simulated } from '../logs.js';
+import { repacked, simulated } from '../logs.js';
 import { medianCpu } from '../measure.js';
 import { type Suite, seconds, times, whole } from '../suite.js';
 
@@ -20,23 +18,11 @@ function row(format: SimulatedFormat, bytes: number, runs: number): string[] {
   return [format, ...size, seconds(cpu), whole(megabytes), seconds(bare.cpu), times(cpu / bare.cpu)];
 }
 
-/** Writes a CSV file again as Parquet, with its whole numbers as integers and its times as timestamps. */
-function asParquet(path: string): string {
-  const [header, ...rows] = Papa.parse<string[]>(readFileSync(path, 'utf8'), { skipEmptyLines: true }).data;
-  const columnData = header.map((name, column): ColumnSource => {
-    const cells = rows.map((cells) => cells[column]);
-    const data = <Value>(convert: (cell: string) => Value) => cells.map((cell) => (cell === '' ? null : convert(cell)));
-    if (cells.every((cell) => /^\d*$/.test(cell))) return { name, type: 'INT64', data: data(BigInt) };
-    if (!cells.every((cell) => /^\d{4}-\d\d-\d\d /.test(cell))) return { name, type: 'STRING', data: cells };
-    return { name, type: 'TIMESTAMP', data: data((cell) => new Date(`${cell.replace(' ', 'T')}Z`)) };
-  });
-  writeFileSync(`${path}.parquet`, new Uint8Array(parquetWriteBuffer({ columnData })));
-  return `${path}.parquet`;
-}
-
 function parquetRow(format: SimulatedFormat, steps: number, runs: number): string[] {
   const path = simulated({ format, steps });
-  const [csv, parquet] = [path, asParquet(path)].map((file) => medianCpu(runs, () => driver('read', file)).cpu);
+  const [csv, parquet] = [path, repacked(path, 'parquet')].map(
+    (file) => medianCpu(runs, () => driver('read', file)).cpu,
+  );
   return [format, whole(steps), seconds(csv), seconds(parquet), times(csv / parquet)];
 }
 

@@ -1,9 +1,10 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
+import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
+import { parquetOf as parquetWith, recordsOf, workbookOf, zipOf } from '../../bench/containers.js';
 import { findLogs, logInputs } from '../../local/inputs.js';
 import { InputError } from '../../shared/base/errors.js';
 import { parseSettings } from '../../shared/base/settings.js';
@@ -13,97 +14,7 @@ import { newFolder } from '../support/command.js';
 import { SAMPLES, saved } from './samples.js';
 import { fieldsOf, lines, prepare, read, refusal } from './support.js';
 
-const littleEndian = (...fields) =>
-  Buffer.concat(fields.map(([bytes, value]) => Buffer.from(Uint32Array.of(value).buffer, 0, bytes)));
-
-/** A zip archive as PKWARE's APPNOTE lays it out. `claimed` overstates each file's size. */
-function zipOf(files, claimed) {
-  const [bodies, directory] = [[], []];
-  for (const [path, content] of Object.entries(files)) {
-    const [name, bytes] = [Buffer.from(path), Buffer.from(content)];
-    const packed = deflateRawSync(bytes);
-    const sizes = littleEndian(
-      [4, crc32(bytes)],
-      [4, packed.length],
-      [4, claimed ?? bytes.length],
-      [2, name.length],
-      [2, 0],
-    );
-    const common = Buffer.concat([littleEndian([2, 20], [2, 0x800], [2, 8], [4, 0]), sizes]);
-    const offset = Buffer.concat(bodies).length;
-    bodies.push(littleEndian([4, 0x04034b50]), common, name, packed);
-    directory.push(
-      littleEndian([4, 0x02014b50], [2, 20]),
-      common,
-      littleEndian([4, 0], [2, 0], [4, 0], [4, offset]),
-      name,
-    );
-  }
-  const [body, list, count] = [Buffer.concat(bodies), Buffer.concat(directory), Object.keys(files).length];
-  const end = littleEndian([4, 0x06054b50], [4, 0], [2, count], [2, count], [4, list.length], [4, body.length], [2, 0]);
-  return Buffer.concat([body, list, end]);
-}
-
-const ISO_TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d$/;
-const isNumber = (cell) => cell !== '' && String(Number(cell)) === cell;
-const asDate = (cell) => new Date(`${cell.replace(' ', 'T')}Z`);
-
-/** A workbook with a sheet for each table. Numbers are numbers, and times are days in the built-in date format 22. */
-function workbookOf(...sheets) {
-  const cellXml = (cell, column, row) => {
-    const place = `r="${String.fromCharCode(65 + column)}${row + 1}"`;
-    if (ISO_TIME.test(cell)) return `<c ${place} s="1"><v>${asDate(cell) / 86_400_000 + 25_569}</v></c>`;
-    if (isNumber(cell)) return `<c ${place}><v>${cell}</v></c>`;
-    return cell === '' ? '' : `<c ${place} t="inlineStr"><is><t>${cell.replaceAll('<', '&lt;')}</t></is></c>`;
-  };
-  const rowXml = (cells, row) =>
-    `<row r="${row + 1}">${cells.map((cell, column) => cellXml(cell, column, row)).join('')}</row>`;
-  const type = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
-  const eachSheet = (xml) => sheets.map((_, at) => xml(at + 1)).join('');
-  const links = eachSheet((n) => `<Relationship Id="r${n}" Type="${type}/worksheet" Target="worksheets/s${n}.xml"/>`);
-  return zipOf({
-    'xl/workbook.xml': `<workbook xmlns:r="${type}"><sheets>${eachSheet((n) => `<sheet name="s${n}" sheetId="${n}" r:id="r${n}"/>`)}</sheets></workbook>`,
-    'xl/_rels/workbook.xml.rels': `<Relationships>${links}<Relationship Id="s" Type="${type}/styles" Target="styles.xml"/></Relationships>`,
-    'xl/styles.xml': '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>',
-    ...Object.fromEntries(
-      sheets.map((rows, at) => [
-        `xl/worksheets/s${at + 1}.xml`,
-        `<worksheet><sheetData>${rows.map(rowXml).join('')}</sheetData></worksheet>`,
-      ]),
-    ),
-  });
-}
-
-/** The table with one column for each name: the cells of a repeated KC column are joined. */
-function withDistinctNames([header, ...rows]) {
-  const names = [...new Set(header)];
-  return [
-    names,
-    ...rows.map((row) => names.map((name) => row.filter((cell, at) => header[at] === name && cell !== '').join('~~'))),
-  ];
-}
-
-function parquetOf(table, options) {
-  const [header, ...rows] = withDistinctNames(table);
-  const columnData = header.map((name, column) => {
-    const cells = rows.map((row) => row[column]);
-    const typed = (type, convert) => ({ name, type, data: cells.map((cell) => (cell === '' ? null : convert(cell))) });
-    if (cells.every((cell) => /^\d*$/.test(cell))) return typed('INT64', BigInt);
-    if (cells.every((cell) => cell === '' || isNumber(cell))) return typed('DOUBLE', Number);
-    return cells.every((cell) => ISO_TIME.test(cell)) ? typed('TIMESTAMP', asDate) : typed('STRING', String);
-  });
-  return new Uint8Array(parquetWriteBuffer({ columnData, rowGroupSize: 2, ...options }));
-}
-
-function recordsOf(table) {
-  const [header, ...rows] = withDistinctNames(table);
-  return rows.map((row) =>
-    Object.fromEntries(
-      row.flatMap((cell, at) => (cell === '' ? [] : [[header[at], isNumber(cell) ? Number(cell) : cell]])),
-    ),
-  );
-}
-
+const parquetOf = (table, options) => parquetWith(table, { rowGroupSize: 2, ...options });
 const jsonLines = (records) => lines(...records.map((record) => JSON.stringify(record)));
 
 const CONTAINERS = {
