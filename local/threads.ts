@@ -28,9 +28,9 @@ function openPool<Shared, Task, Output>(
 ): Pool<Task, Output> {
   const workerData = { job: job.name, shared: share(shared) };
   const filename = new URL('./worker.js', import.meta.url).href;
-  const pool = import('tinypool').then(
-    ({ Tinypool }) => new Tinypool({ filename, workerData, minThreads: 0, maxThreads: threads, idleTimeout: 60_000 }),
-  );
+  // A thread must not inherit Node's flags: with --input-type, for one, it cannot load a file.
+  const options = { filename, workerData, execArgv: [], minThreads: 0, maxThreads: threads, idleTimeout: 60_000 };
+  const pool = import('tinypool').then(({ Tinypool }) => new Tinypool(options));
   return { run: async (task) => (await pool).run(task), close: async () => (await pool).destroy() };
 }
 

@@ -2,7 +2,6 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { parquetOf as parquetWith, recordsOf, workbookOf, zipOf } from '../../bench/containers.js';
 import { findLogs, logInputs } from '../../local/inputs.js';
@@ -74,6 +73,7 @@ describe('a zip', () => {
 
   test('is refused if a file unpacks to more than it says', async () => {
     expect((await refusal(zipOf({ 'a.csv': log('a') }, 5))).problem).toContain('damaged');
+    expect((await refusal(zipOf({ 'xl/workbook.xml': '<workbook/>' }, 5))).problem).toContain('zip data is damaged');
   });
 });
 

@@ -1,9 +1,9 @@
-import readXlsxFile from 'read-excel-file/universal';
+import readXlsxFile from 'read-excel-file/node';
 import { InputError } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
 import { checkLimit } from '../limits.js';
 import { headerScore, LINES_SEARCHED } from '../text/header.js';
-import { damaged, ownBuffer, type Ranges } from './bytes.js';
+import { damaged, type Ranges } from './bytes.js';
 import { cellOf, FedTable, type TableReading } from './input-table.js';
 
 const ROWS_SAMPLED = 100;
@@ -45,7 +45,7 @@ function readSheet({ data, header, line }: ReturnType<typeof withHeader>, file: 
 
 /** Reads the sheet whose header has the most known names, and every other with that header. */
 export async function readWorkbook(file: string, ranges: Ranges, reading: TableReading): Promise<void> {
-  const bytes = ownBuffer(await ranges.read(0, ranges.size));
+  const bytes = Buffer.from(await ranges.read(0, ranges.size));
   const book = await readXlsxFile(bytes, { trim: false }).catch((error) => {
     throw damaged(file, 'xlsx', error);
   });
