@@ -47,9 +47,6 @@ export async function rangesOf(chunks: AsyncIterable<Uint8Array>, source: Omit<S
   return { size, read: async (start, end) => bytes.subarray(start, end) };
 }
 
-/** A copy of some bytes in a buffer of their own. */
-export const ownBuffer = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer;
-
 /** An error for a container that its library could not read. The library's words may quote the file. */
 export const damaged = (file: string, container: string, error: unknown): InputError =>
   new InputError({

@@ -9,7 +9,7 @@ import {
 import { compressors } from 'hyparquet-compressors';
 import { checkLimit } from '../limits.js';
 import type { Cells, CellValue } from '../text/cells.js';
-import { blamingFile, ownBuffer, type Ranges } from './bytes.js';
+import { blamingFile, type Ranges } from './bytes.js';
 import { cellOf, FedTable, type RowHandler, type TableReading } from './input-table.js';
 
 /** The digits of a timestamp that lie beyond milliseconds. */
@@ -92,7 +92,7 @@ export async function readParquet(name: string, ranges: Ranges, reading: TableRe
   const { read, blame } = blamingFile(name, 'Parquet', ranges);
   const file = {
     byteLength: ranges.size,
-    slice: (start: number, end = ranges.size) => read(start, end).then(ownBuffer),
+    slice: (start: number, end = ranges.size) => read(start, end).then((bytes) => new Uint8Array(bytes).buffer),
   };
   const metadata = await parquetMetadataAsync(file).catch(blame);
   const elements = await Promise.resolve(metadata)

@@ -65,9 +65,7 @@ async function readZip(file: string, ranges: Ranges, unpacking: Unpacking, depth
   const { files, unpackedSize } = await (await import('./zip.js')).openZip(file, ranges);
   if (files.some(({ name }) => name === 'xl/workbook.xml')) {
     checkLimit('document', unpackedSize, { file });
-    // The workbook's library would unpack a part that is larger than it claims to be, and the zip's refuses it.
-    for (const part of files) for await (const _ of await part.open());
-    return (await import('./workbook.js')).readWorkbook(file, ranges, reading);
+    return (await import('./workbook.js')).readWorkbook(file, files, reading);
   }
   const logs = inNameOrder(files.filter(({ name }) => isLogName(name)));
   if (logs.length === 0)

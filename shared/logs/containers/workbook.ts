@@ -1,9 +1,12 @@
-import readXlsxFile from 'read-excel-file/node';
+import { buffer } from 'node:stream/consumers';
+import { zipSync } from 'fflate';
+import readXlsxFile from 'read-excel-file/universal';
 import { InputError } from '../../base/errors.js';
 import { listed } from '../../base/wording.js';
 import { checkLimit } from '../limits.js';
+import type { Source } from '../source.js';
 import { headerScore, LINES_SEARCHED } from '../text/header.js';
-import { damaged, type Ranges } from './bytes.js';
+import { damaged } from './bytes.js';
 import { cellOf, FedTable, type TableReading } from './input-table.js';
 
 const ROWS_SAMPLED = 100;
@@ -43,10 +46,19 @@ function readSheet({ data, header, line }: ReturnType<typeof withHeader>, file: 
   });
 }
 
+/**
+ * The parts of a workbook, zipped with no compression. The library takes only a zip, and would inflate it in a thread
+ * that cannot start under some of Node's flags.
+ */
+async function storedZip(parts: readonly Source[]): Promise<ArrayBuffer> {
+  const contents = new Map<string, Uint8Array>();
+  for (const part of parts) contents.set(part.name, await buffer(await part.open()));
+  return zipSync(Object.fromEntries(contents), { level: 0 }).buffer;
+}
+
 /** Reads the sheet whose header has the most known names, and every other with that header. */
-export async function readWorkbook(file: string, ranges: Ranges, reading: TableReading): Promise<void> {
-  const bytes = Buffer.from(await ranges.read(0, ranges.size));
-  const book = await readXlsxFile(bytes, { trim: false }).catch((error) => {
+export async function readWorkbook(file: string, parts: readonly Source[], reading: TableReading): Promise<void> {
+  const book = await readXlsxFile(await storedZip(parts), { trim: false }).catch((error) => {
     throw damaged(file, 'xlsx', error);
   });
   const sheets = book.map(({ data }, index) => ({ ...withHeader(data, reading), number: index + 1 }));
