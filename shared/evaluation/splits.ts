@@ -49,18 +49,23 @@ function studentsWith(
   holds: (step: number) => boolean,
   firstTells = false,
 ): Int32Array {
-  return indexes(ids.length).filter((student) => {
-    if (firstTells) return holds(start[student]);
-    for (let step = start[student]; step < start[student + 1]; step++) if (holds(step)) return true;
-    return false;
-  });
+  const found = new Int32Array(ids.length);
+  let count = 0;
+  for (let student = 0; student < ids.length; student++) {
+    const end = firstTells ? start[student] + 1 : start[student + 1];
+    let step = start[student];
+    while (step < end && !holds(step)) step++;
+    if (step < end) found[count++] = student;
+  }
+  return found.slice(0, count);
 }
 
 /** What models are fitted on. A split that cuts through students gives them a dataset of its training steps alone. */
 export function trainingOf(dataset: Dataset, { isTraining, keepsStudents }: Split, settings: Settings): Training {
   const students = studentsWith(dataset, isTraining, keepsStudents);
-  const others = new Set(studentsWith(dataset, (step) => !isTraining(step), keepsStudents));
-  if (!students.some((student) => others.has(student))) return createTraining(dataset, students, settings);
+  const others = new Set(keepsStudents ? [] : studentsWith(dataset, (step) => !isTraining(step)));
+  if (keepsStudents || !students.some((student) => others.has(student)))
+    return createTraining(dataset, students, settings);
   return createTraining(someSteps(dataset, isTraining), indexes(students.length), settings);
 }
 
