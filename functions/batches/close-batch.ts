@@ -1,5 +1,7 @@
+import { sum } from 'd3-array';
 import { pMapIterable } from 'p-map';
 import { nameHider } from '../../shared/base/privacy.js';
+import { packList } from '../../shared/monitor/surplus.js';
 import { noticeOf } from '../../shared/report/batch/notice.js';
 import { identity } from '../../shared/result/batch/differences.js';
 import type { BatchEntry, BatchIndex } from '../../shared/result/batch/index-schema.js';
@@ -10,13 +12,14 @@ import { MANY_AT_ONCE } from '../aws/bucket.js';
 import { findIndex } from '../client.js';
 import { fileNameOf, keys } from '../keys.js';
 import type { Cloud } from '../lambda/cloud.js';
+import { roomBesideIndex } from '../lambda/memory.js';
 import { count, logger } from '../lambda/telemetry.js';
 import type { MessageOf } from '../messages.js';
 import { failures, RunFailure } from '../runs/failures.js';
 import { findWork, loadWork } from '../runs/work-files.js';
 import { claimIndex, setBatchStatus } from './batch-status.js';
 import type { Roster } from './deal.js';
-import { type EndedRun, readEndedRuns } from './ended-runs.js';
+import { type EndedRun, readLists } from './ended-runs.js';
 import { leaveNight, modelFile, type NightState } from './night-state.js';
 import { orFailBatch } from './request.js';
 
@@ -28,35 +31,32 @@ function entryOf({ name, kind, students }: Roster['runs'][number], ended: EndedR
 }
 
 /**
- * Each class's sums on each problem take about 800 bytes in the search for findings, which may have half the memory.
+ * The night's watches by position. Past `room` sums on problems, further classes count toward skills and classes, not problems.
  */
-const PROBLEM_SUMS_A_MEGABYTE = 650;
-
-/**
- * The night's watches by position. Once memory is short, further classes count toward skills and classes, not problems.
- */
-async function readWatches({ results, memoryMb }: Cloud, batchId: string): Promise<Map<number, Watch>> {
+async function readWatches({ results }: Cloud, batchId: string, room: number): Promise<Map<number, Watch>> {
   const read = async ({ key }: { key: string }) => ({ key, ...(await loadWork<{ watch: Watch }>(results, key)) });
   const files = await results.list(keys.batchParts(batchId, 'watches'));
   const watches = new Map<number, Watch>();
-  let room = memoryMb * PROBLEM_SUMS_A_MEGABYTE;
+  let sums = 0;
   for await (const { key, watch } of pMapIterable(files, read, MANY_AT_ONCE)) {
     for (const skill of watch.evidence?.flatMap(({ skills }) => skills) ?? []) {
-      room -= skill.problems.length;
-      if (room < 0) skill.problems = [];
+      sums += skill.problems.names.length;
+      if (sums > room) skill.problems = packList();
     }
     watches.set(Number(fileNameOf(key)), watch);
   }
+  if (sums > room) logger.warn('Memory was too short to check every problem of every class', { batchId, sums });
   return watches;
 }
 
 /** A night's index, and what it leaves for the next. With no refit of its own it passes on the last one. */
-async function endNight(cloud: Cloud, roster: Roster, entries: BatchEntry[], night: string) {
+async function endNight(cloud: Cloud, roster: Roster, entries: BatchEntry[], night: string, room: number) {
   const { batchId, logs, settings, before, refitOf } = roster;
-  const watches = await readWatches(cloud, batchId);
+  // Opening it takes several times its size, so it comes before the watches.
+  const earlier = before && (await findIndex(cloud.results, before.batchId));
+  const watches = await readWatches(cloud, batchId, room);
   // A run that gave no result is tried again, and its steps are checked then.
   for (const [position, { digest }] of entries.entries()) if (!digest) watches.delete(position);
-  const earlier = before && (await findIndex(cloud.results, before.batchId));
   const { index, memory } = closeNight({
     runs: entries.map((entry, position) => ({ ...entry, watch: watches.get(position) ?? null })),
     logs,
@@ -91,13 +91,19 @@ async function report(cloud: Cloud, batchId: string, index: BatchIndex): Promise
 
 async function writeIndex(cloud: Cloud, batchId: string): Promise<void> {
   const roster = await loadWork<Roster>(cloud.results, keys.batchWork(batchId, 'roster'));
-  const ended = await readEndedRuns(cloud.results, batchId);
+  const lists = await cloud.results.list(keys.fullGroups(batchId));
+  const room = roomBesideIndex(
+    cloud.memoryMb,
+    sum(lists, ({ bytes }) => bytes),
+    roster.night === undefined ? 'batch' : 'night',
+  );
+  const ended = await readLists(cloud.results, lists);
   if (ended.length < roster.seats) throw new RunFailure(failures.expired());
   const entries = roster.runs.map((run, position) => entryOf(run, ended[position]));
   const { index, state } =
     roster.night === undefined
       ? { index: buildIndex(entries, roster.settings, undefined, roster.at.slice(0, 10)), state: null }
-      : await endNight(cloud, roster, entries, roster.night);
+      : await endNight(cloud, roster, entries, roster.night, room);
   await cloud.results.createFiles(keys.batchFolder(batchId), [
     ...(state?.fit ? [modelFile(state.fit.model)] : []),
     ...indexFiles(index),

@@ -22,14 +22,11 @@ export type EndedRun = z.infer<typeof endedRunSchema>;
 const storeList = (results: Bucket, key: string, outcomes: EndedRun[]) =>
   results.createJson(key, { schemaVersion: 1, outcomes });
 
-async function readLists(results: Bucket, files: { key: string }[]): Promise<EndedRun[]> {
+/** How the runs of these lists ended, in the order of the batch. */
+export async function readLists(results: Bucket, files: { key: string }[]): Promise<EndedRun[]> {
   const stored = await pMap(files, ({ key }) => results.readJson(key, listFormat), MANY_AT_ONCE);
   return stored.flatMap((file) => file?.outcomes ?? []).sort((a, b) => a.position - b.position);
 }
-
-/** How every run ended, in the order of the batch. */
-export const readEndedRuns = async (results: Bucket, batchId: string): Promise<EndedRun[]> =>
-  readLists(results, await results.list(keys.fullGroups(batchId)));
 
 const groupOf = ({ position }: Seat) => Math.floor(position / GROUP_SIZE);
 const groupFolder = (seat: Seat) => `${keys.endedRuns(seat.batchId)}${groupOf(seat)}/`;

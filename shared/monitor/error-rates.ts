@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { isShareable } from '../base/privacy.js';
 import type { Dataset } from '../dataset/dataset.js';
 import type { Evidence } from './evidence.js';
-import { noSurplus, pack } from './surplus.js';
+import { noSurplus, pack, packList } from './surplus.js';
 
 export const errorRateSchema = z.object({
   skill: z.string(),
@@ -67,7 +67,7 @@ export function evidenceOfRates(name: string | null, before: ErrorRate[], after:
     const [errors, predicted] = [steps * inside(now.errorRate), steps * inside(then.errorRate)];
     const ownDoubt = steps ** 2 * (varianceOf(now) + varianceOf(then));
     const surplus = pack({ ...noSurplus(), students, steps, weight: steps, errors, predicted, ownDoubt });
-    return { name: now.skill, surplus, problems: [] };
+    return { name: now.skill, surplus, problems: packList() };
   });
   const students = after.reduce((most, rate) => Math.max(most, rate.students), 0);
   return { name, students, hasPast: false, surplus: pack(noSurplus()), skills };

@@ -1,26 +1,23 @@
-import * as z from 'zod';
 import type { Dataset } from '../dataset/dataset.js';
 import { logit, sigmoid } from '../numerics/logit.js';
 import { distanceFromPast, type Expectation, itemError, NEW, type Support, weighSteps } from './baseline.js';
-import { noSurplus, pack, packedSchema } from './surplus.js';
+import { noSurplus, type Packed, type PackedList, pack, packList } from './surplus.js';
 
 /** The variance, in logits, of a class's grasp of a skill, beyond what the model knows of its students. */
 const CLASS_VARIANCE = 0.16;
 /** The variance, in logits, of how a whole class does from one ordinary period to the next. */
 const CLASS_DRIFT = 0.05;
 
-const part = z.object({ name: z.string(), surplus: packedSchema });
-
 /** What one class's new steps show: their surplus of errors in all, on each skill, and on each problem of a skill. */
-export const evidenceSchema = z.object({
-  name: z.string().nullable().describe('Null for steps that have no class'),
-  students: z.int().describe('In the whole class, with new steps or not'),
-  hasPast: z.boolean(),
-  surplus: packedSchema,
-  skills: z.array(part.extend({ problems: z.array(part) })),
-});
-
-export type Evidence = z.infer<typeof evidenceSchema>;
+export interface Evidence {
+  /** Null for steps that have no class. */
+  name: string | null;
+  /** In the whole class, with new steps or not. */
+  students: number;
+  hasPast: boolean;
+  surplus: Packed;
+  skills: { name: string; surplus: Packed; problems: PackedList }[];
+}
 
 /** Adds up a surplus from steps that come student by student. */
 class Tally {
@@ -117,7 +114,7 @@ function finishSkill(name: string, tally: SkillTally) {
     return problemName === '' ? [] : [{ name: problemName, surplus }];
   });
   const doubts = [ownDoubt(tally), sumOfSquares(skillDoubts) + itemDoubts] as const;
-  return { doubts, evidence: { name, surplus: tally.finish(...doubts), problems } };
+  return { doubts, evidence: { name, surplus: tally.finish(...doubts), problems: packList(problems) } };
 }
 
 function finishClass(name: string | null, tally: ClassTally, skillNames: readonly string[]): Evidence {

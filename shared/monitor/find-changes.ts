@@ -4,7 +4,17 @@ import { isShareable } from '../base/privacy.js';
 import { inNameOrder } from '../logs/source.js';
 import { type Change, type Monitoring, SMALLEST_CHANGE, worstFirst } from './changes.js';
 import type { Evidence } from './evidence.js';
-import { criticalScore, measure, NORMAL_95, normalScore, type Packed, type Surplus, sizeOf, total } from './surplus.js';
+import {
+  criticalScore,
+  measure,
+  NORMAL_95,
+  normalScore,
+  type Packed,
+  type Surplus,
+  sizeOf,
+  total,
+  unpackList,
+} from './surplus.js';
 
 /** The chance that ordinary steps show anything worse, and likewise anything better. */
 const FALSE_ALARMS = 0.01;
@@ -54,12 +64,20 @@ function partsByName<Named extends { name: string; surplus: Packed }>(
 
 const skillParts = (classes: readonly Evidence[]) => [...partsByName(classes.map((of) => [of, of.skills]))];
 
+/** A skill's problems: how many can be tested, and those that moved enough to matter. Only these are held on to. */
+function problemsOf(skill: string, parts: ReturnType<typeof skillParts>[number][1]) {
+  const tested = [...partsByName(parts.map(({ of, own }) => [of, unpackList(own.problems)]))]
+    .map(([problem, its]) => subjectOf(skill, problem, its))
+    .filter(isTestable);
+  const hasMoved = ({ surplus }: Subject) =>
+    sizeOf(surplus) >= SMALLEST_CHANGE.worse || -sizeOf(surplus) >= SMALLEST_CHANGE.better;
+  return { problemsTested: tested.length, problems: tested.filter(hasMoved) };
+}
+
 function listSubjects(classes: readonly Evidence[]) {
   const skills = skillParts(classes).map(([name, parts]) => ({
     whole: subjectOf(name, null, parts),
-    problems: [...partsByName(parts.map(({ of, own }) => [of, own.problems]))]
-      .map(([problem, its]) => subjectOf(name, problem, its))
-      .filter(isTestable),
+    ...problemsOf(name, parts),
     inClasses: parts.length > 1 ? parts.map((part) => subjectOf(name, null, [part])).filter(isTestable) : [],
   }));
   const wholeClasses = classes
@@ -74,7 +92,7 @@ type CriticalScores = Record<keyof typeof SHARES, number>;
 function criticalScores({ skills, classes }: Subjects): CriticalScores {
   const tests = {
     skill: skills.length,
-    problem: sum(skills, ({ problems }) => problems.length),
+    problem: sum(skills, ({ problemsTested }) => problemsTested),
     skillInClass: sum(skills, ({ inClasses }) => inClasses.length),
     class: classes.length,
   };

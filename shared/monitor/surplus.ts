@@ -1,5 +1,4 @@
 import studentQuantile from '@stdlib/stats-base-dists-t-quantile';
-import * as z from 'zod';
 import type { Measure } from './changes.js';
 
 /** Errors beyond those predicted, on some steps. Those of different classes add up. */
@@ -40,11 +39,24 @@ export const noSurplus = (): Surplus => ({
 
 const FIELDS = Object.keys(noSurplus()) as (keyof Surplus)[];
 
-/** A surplus as a night stores it, once for each problem of each class. */
-export const packedSchema = z.array(z.number()).length(FIELDS.length);
-export type Packed = z.infer<typeof packedSchema>;
+/** A surplus as it passes from a class's run to its night. */
+export type Packed = number[];
 
 export const pack = (surplus: Surplus): Packed => FIELDS.map((field) => Math.round(surplus[field] * 1e4) / 1e4);
+
+/** Named surpluses, packed end to end: a night holds one for each problem of each class, which comes to millions. */
+export interface PackedList {
+  names: string[];
+  sums: Float64Array;
+}
+
+export const packList = (list: readonly { name: string; surplus: Packed }[] = []): PackedList => ({
+  names: list.map(({ name }) => name),
+  sums: Float64Array.from(list.flatMap(({ surplus }) => surplus)),
+});
+
+export const unpackList = ({ names, sums }: PackedList): { name: string; surplus: Packed }[] =>
+  names.map((name, at) => ({ name, surplus: FIELDS.map((_, field) => sums[at * FIELDS.length + field]) }));
 
 export function total(parts: readonly { surplus: Packed }[]): Surplus {
   const sums = FIELDS.map(() => 0);

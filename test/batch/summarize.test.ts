@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { parseSettings } from '../../shared/base/settings.js';
 import { parseIndex } from '../../shared/result/batch/index-schema.js';
 import { buildIndex } from '../../shared/result/batch/summarize.js';
+import { indexFiles } from '../../shared/runs/batch/index-files.js';
 import { digest, entry } from './digests.js';
 
 const settings = parseSettings({ classes: 'both' });
@@ -103,4 +104,10 @@ describe('the summary across classes', () => {
     expect(index.history).toHaveLength(366);
     expect(index.history.at(-1)).toMatchObject({ label: '400', models: [{ id: 'kt', rmse: 400 }] });
   });
+});
+
+it('an index of over a thousand classes, which is written in pieces, opens whole', () => {
+  const entries = Array.from({ length: 1001 }, (_, at) => entry(`class ${at}`, digest({ kt: 0.4 })));
+  const index = buildIndex(entries, settings);
+  expect(parseIndex([...indexFiles(index)[1].content()].join(''))).toEqual(index);
 });

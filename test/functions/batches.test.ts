@@ -251,7 +251,7 @@ describe('the nights', () => {
 
   it.each([
     [3008, 'Area-0'],
-    [0, null],
+    [210, null],
   ])('in an aggregator of %i MB trace a broken problem to %s', async (memoryMb, problem) => {
     const chance = (step) => (step.day === 4 && step.problem === 'Area-0' ? 0 : 0.9);
     const day = (number) => ({ [`${number}.csv`]: HEADER + dayRows(number, { classes: 2, students: 50, chance }) });

@@ -3,7 +3,7 @@ import { isShareable, standIn } from '../../base/privacy.js';
 import type { Settings } from '../../base/settings.js';
 import type { StoredFormat } from '../../base/stored.js';
 import { NEW } from '../../monitor/baseline.js';
-import { evidenceSchema } from '../../monitor/evidence.js';
+import type { Evidence } from '../../monitor/evidence.js';
 import { evidenceAgainst, fitReference, type Reference } from '../../monitor/reference.js';
 import { periodsAfter, type Seen, seenIn, seenSchema } from '../../monitor/seen.js';
 import { identity, type NightFindings } from '../../result/batch/differences.js';
@@ -17,14 +17,17 @@ import type { Prepared } from '../prepared.js';
 import { isEmpty, type Survey } from './plan.js';
 
 export { type Reference, referenceFormat } from '../../monitor/reference.js';
-export { type Seen, seenSchema };
+export type { Seen };
 
 /** What a night saw in one run. */
-export const watchSchema = z.object({
-  after: z.string().describe('Stands for the `seen` that it was made against'),
-  seen: seenSchema.nullable().describe('Null when the log has no times'),
-  evidence: z.array(evidenceSchema).nullable().describe('Null when there was no reference, or no times'),
-});
+export interface Watch {
+  /** Stands for the `seen` that it was made against. */
+  after: string;
+  /** Null when the log has no times. */
+  seen: Seen | null;
+  /** Null when there was no reference, or no times. */
+  evidence: Evidence[] | null;
+}
 
 /** What the next night needs of this one. It is private. Its keys stand for names, and it holds no small log's own. */
 const memorySchema = z.object({
@@ -40,7 +43,6 @@ const memorySchema = z.object({
   seen: z.record(z.string(), seenSchema),
 });
 
-export type Watch = z.infer<typeof watchSchema>;
 export type NightMemory = z.infer<typeof memorySchema>;
 
 export const memoryFormat: StoredFormat<NightMemory> = { kind: 'night memory', schema: memorySchema, migrations: [] };
