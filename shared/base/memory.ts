@@ -7,12 +7,13 @@ export const PROGRAM_BYTES = 200 * MEGABYTE;
 
 const megabytes = (bytes: number) => `${whole(Math.ceil(bytes / MEGABYTE))} MB`;
 
-/** Says that a run needs more bytes than there are. Before its log has been read, only a lower bound is known. */
-export function outOfMemory(needed: number, available: number, isRead = true): InputError {
+/** Says that a run needs more bytes than there are. While a file is being read, only a lower bound is known. */
+export function outOfMemory(needed: number, available: number, beingRead?: string): InputError {
   return new InputError({
+    file: beingRead,
     limit: 'memory',
-    problem: `this run needs ${isRead ? 'about' : 'at least'} ${megabytes(needed)} of memory, and there is ${megabytes(available)}`,
-    remedy: `Give it more memory, or choose ${isRead ? 'fewer models, --no-afm or ' : ''}a sample of the students.`,
+    problem: `this run needs ${beingRead ? 'at least' : 'about'} ${megabytes(needed)} of memory, and there is ${megabytes(available)}`,
+    remedy: `Give it more memory, or choose ${beingRead ? '' : 'fewer models, --no-afm or '}a sample of the students.`,
   });
 }
 

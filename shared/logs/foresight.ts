@@ -8,6 +8,8 @@ import type { Source } from './source.js';
 const PEAK_OF_READING = 2;
 /** Fewer rows than this say too little of the rest. */
 const FEWEST_ROWS = 500_000;
+/** A refusal must hold even if the rows to come are this many times as long as those that were read. */
+const LONGER_ROWS = 1.5;
 
 /** What a run may take. */
 export interface Room {
@@ -33,15 +35,14 @@ export class Foresight {
     this.bytes = areAlike ? sources.reduce((sum, { size = Number.NaN }) => sum + size, 0) : Number.NaN;
   }
 
-  check(draft: Draft): void {
+  check(draft: Draft, file: string): void {
     const growth = draft.rowsRead >= FEWEST_ROWS && this.bytes > this.bytesRead ? this.bytes / this.bytesRead : 1;
-    // Later rows may be longer, so a refusal must hold even if they are twice as long.
-    const leastGrowth = (1 + growth) / 2;
-    checkLimit('rows', draft.rowsRead * leastGrowth);
+    const leastGrowth = 1 + (growth - 1) / LONGER_ROWS;
+    checkLimit('rows', draft.rowsRead * leastGrowth, { file });
     const { memory = Number.POSITIVE_INFINITY, bytesAStep = 0 } = this.room;
     const held = draft.bytesHeld();
     const steps = draft.rows.kind.get(draft.size - 1) >= WRONG_STEP ? draft.size : 0;
     const soFar = Math.max(PEAK_OF_READING * held, held + steps * bytesAStep);
-    if (PROGRAM_BYTES + soFar * leastGrowth > memory) throw outOfMemory(PROGRAM_BYTES + soFar * growth, memory, false);
+    if (PROGRAM_BYTES + soFar * leastGrowth > memory) throw outOfMemory(PROGRAM_BYTES + soFar * growth, memory, file);
   }
 }

@@ -129,7 +129,7 @@ export class FileReader {
     const { format, found } = this.last.recognised;
     const sheet = new Sheet(table, draft, format, found);
     const handle = rowHandler(sheet, joined?.missed ?? [], () => {
-      this.foresight.check(draft);
+      this.foresight.check(draft, own.file);
       this.progress('Reading rows', draft.rowsRead);
     });
     const wanted = new Set([...[...sheet.used.values()].flat(), ...(joined?.keyColumns ?? [])]);
