@@ -11,16 +11,15 @@ const printable = (text: string) => text.replace(/[^\P{Cc}\n]/gu, ' ');
 
 /** Tables go to standard output; progress and warnings go to standard error. */
 export class Terminal {
-  private lastProgress = performance.now();
+  private lastProgress = Date.now();
   private barShown = false;
 
   constructor(private readonly options: Pick<CommonOptions, 'json' | 'quiet'>) {}
 
   readonly progress = (stage: string, done: number, total?: number): void => {
     const { isTTY } = process.stderr;
-    if (this.options.quiet || performance.now() - this.lastProgress < (isTTY ? BAR_INTERVAL_MS : LINE_INTERVAL_MS))
-      return;
-    this.lastProgress = performance.now();
+    if (this.options.quiet || Date.now() - this.lastProgress < (isTTY ? BAR_INTERVAL_MS : LINE_INTERVAL_MS)) return;
+    this.lastProgress = Date.now();
     const count = total ? `${done}/${total}` : done.toLocaleString('en-US');
     const filled = total ? Math.round(BAR_WIDTH * Math.min(1, done / total)) : 0;
     const bar = total ? `${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : '';
