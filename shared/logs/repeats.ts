@@ -12,6 +12,8 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 /** With no question to compare, this many rows must all agree in outcome to show that they are not separate answers. */
 const FEWEST_AGREEING = 30;
+/** No real question has more skills than this, nor one that is the only question of its log more than the other. */
+const MOST_SKILLS = { ofAQuestion: 20, ofTheOnlyOne: 3 };
 
 /**
  * Takes out each file whose rows are those of an earlier one, however it was saved, and names it in a warning.
@@ -132,8 +134,20 @@ function haveOtherSkills(kcModels: readonly KcModel[], a: number, b: number): bo
   return false;
 }
 
+/** The questions that are only stand-ins for none, as -1 or 0 may be: their adjacent rows run through too many skills. */
+function findStandIns(item: Int32Array, skill: Int32Array, order: Int32Array, most: number): Set<number> {
+  const skillsOf = new Map<number, Set<number>>();
+  for (let at = 1; at < order.length; at++) {
+    const row = order[at];
+    const before = order[at - 1];
+    if (item[row] !== item[before] || skill[row] === skill[before]) continue;
+    skillsOf.set(item[row], (skillsOf.get(item[row]) ?? new Set<number>()).add(skill[row]).add(skill[before]));
+  }
+  return new Set([...skillsOf].flatMap(([question, { size }]) => (size > most ? question : [])));
+}
+
 /** Adjacent rows that share question, outcome and time, and differ in skill: one answer, written once for each skill. */
-function bySkill(rows: Rows, kcModels: readonly KcModel[], histories: Histories): Search | null {
+function bySkill(rows: Rows, kcModels: readonly KcModel[], histories: Histories, questions: number): Search | null {
   const { item, kind, time, view, stepKey, attemptAtStep, location, file } = rows;
   const isOneMoment = (a: number, b: number) =>
     haveOtherSkills(kcModels, a, b) &&
@@ -154,18 +168,27 @@ function bySkill(rows: Rows, kcModels: readonly KcModel[], histories: Histories)
     }
     if (agreeing < FEWEST_AGREEING) return null;
   }
+  const skill = kcModels[0]?.ofRow;
+  const most = questions > 1 ? MOST_SKILLS.ofAQuestion : MOST_SKILLS.ofTheOnlyOne;
+  const standIns = item && skill ? findStandIns(item, skill, histories.order, most) : null;
   return (history, repeat) => {
     for (let at = 1, first = history[0]; at < history.length; at++) {
       const row = history[at];
       const isOneQuestion = item ? item[row] === item[first] && item[row] >= 0 : time?.[row] === time?.[first];
-      if (isOneQuestion && kind[row] === kind[first] && isOneMoment(row, first)) repeat(row, first, 'same-answer');
+      const isRepeat = isOneQuestion && kind[row] === kind[first] && isOneMoment(row, first);
+      if (isRepeat && !(item && standIns?.has(item[row]))) repeat(row, first, 'same-answer');
       else first = row;
     }
   };
 }
 
 /** Takes out of the histories every row that repeats an answer, which would predict itself. The answer gets its skills. */
-export function dropRepeats({ dropped }: Draft, rows: Rows, kcModels: readonly KcModel[], histories: Histories): void {
+export function dropRepeats(
+  { dropped, items }: Draft,
+  rows: Rows,
+  kcModels: readonly KcModel[],
+  histories: Histories,
+): void {
   let repeats = 0;
   const repeat: Repeat = (row, original, reason) => {
     for (const { sets, ofRow } of kcModels) if (ofRow) ofRow[original] = sets.union(ofRow[original], ofRow[row]);
@@ -180,5 +203,5 @@ export function dropRepeats({ dropped }: Draft, rows: Rows, kcModels: readonly K
   };
   apply(byId(rows, histories));
   apply(byOrigin(rows, kcModels));
-  apply(bySkill(rows, kcModels, histories));
+  apply(bySkill(rows, kcModels, histories, items.size));
 }

@@ -113,3 +113,12 @@ test('answers in the same minute on different skills are separate steps, where t
   ]);
   expect((await prepare(csv('student,time,correct,skill', rows))).ledger.steps).toBe(STUDENTS * STEPS);
 });
+
+test.each([
+  ['the only question', () => -1, 4],
+  ['one of the questions', (at) => (at < 60 ? 0 : at), 30],
+])('a stand-in for no question, as %s, joins no rows', async (_, questionOf, skills) => {
+  const rows = Array.from({ length: 80 }, (_, at) => ['ann', questionOf(at), `skill ${at % skills}`, 1]);
+  const { ledger } = await prepare(csv('student,problem,skill,correct', rows));
+  expect(ledger).toMatchObject({ steps: 80, dropped: {} });
+});
