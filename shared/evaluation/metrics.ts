@@ -1,5 +1,5 @@
 import { METRICS, type Metric } from '../base/choices.js';
-import { type Grouping, packGroupings, unpack } from './packed-groupings.js';
+import { type Field, type Grouping, packGroupings, unitIn } from './packed-groupings.js';
 import { NEW_VALUE, RIGHT, SortedPredictions } from './sorted-predictions.js';
 
 export type { Grouping };
@@ -38,9 +38,8 @@ enum Count {
 /** Scores one model after another on the same answers. A row whose prediction is NaN is not scored. */
 export class Scorer {
   readonly sorted: SortedPredictions;
-  private readonly units = new Int32Array(BLOCK);
-  private readonly words = new Int32Array(BLOCK);
-  private readonly losses = new Float64Array(BLOCK);
+  private readonly block = new Int32Array(BLOCK);
+  private readonly figures = new Float64Array(BLOCK * Sum.Width);
 
   constructor(private readonly correct: Uint8Array) {
     this.sorted = new SortedPredictions(correct);
@@ -57,15 +56,14 @@ export class Scorer {
 
   /** `packs` are those of these groupings, for a caller who scores several models on them. */
   scoreAll(groupings: readonly Grouping[], packs = packGroupings(groupings)): UnitScores[] {
-    const { correct, units, losses, sorted } = this;
+    const { correct, block, figures, sorted } = this;
     const sums = groupings.map((grouping) => new Float64Array(grouping.units * Sum.Width));
     for (let start = 0; start < correct.length; start += BLOCK) {
-      const probabilities = sorted.probabilities.subarray(start, start + BLOCK);
       const answers = correct.subarray(start, start + BLOCK);
-      measureLosses(probabilities, answers, losses);
-      for (const [at, { unitOfRow }] of groupings.entries()) {
-        units.set(unitOfRow.subarray(start, start + BLOCK));
-        sumErrors(probabilities, answers, losses, units, sums[at]);
+      measureErrors(sorted.probabilities.subarray(start, start + BLOCK), answers, figures);
+      for (const { words, fields } of packs) {
+        block.set(words.subarray(start, start + BLOCK));
+        for (const field of fields) sumErrors(figures, block.subarray(0, answers.length), field, sums[field.grouping]);
       }
     }
     const counts = groupings.map((grouping) => new Int32Array(grouping.units * Count.Width));
@@ -74,11 +72,9 @@ export class Scorer {
       for (let start = 0, rank = 0; start < sorted.count; start += BLOCK) {
         const end = Math.min(sorted.count, start + BLOCK);
         const [code, rankBefore] = [sorted.code.subarray(start, end), rank];
-        gatherUnits(words, sorted.row.subarray(start, end), this.words);
-        for (const field of fields) {
-          unpack(this.words.subarray(0, code.length), field, units);
-          rank = countWins(code, units, rankBefore, counts[field.grouping], wins[field.grouping]);
-        }
+        gatherUnits(words, sorted.row.subarray(start, end), block);
+        for (const field of fields)
+          rank = countWins(code, block, field, rankBefore, counts[field.grouping], wins[field.grouping]);
       }
     }
     return groupings.map((_, at) => takeMeans(sums[at], counts[at], wins[at]));
@@ -102,28 +98,45 @@ function takeMeans(sums: Float64Array, counts: Int32Array, auc: Float64Array): U
   return { steps, predicted, observed, mae, rmse, logLoss, auc };
 }
 
-/** Each row's log loss, clipped as scikit-learn clips it, so that one confident miss costs 36 and not infinity. */
-function measureLosses(probabilities: Float64Array, correct: Uint8Array, losses: Float64Array): void {
-  for (let row = 0; row < correct.length; row++)
-    losses[row] = -Math.log(Math.max(Number.EPSILON, 1 - Math.abs(correct[row] - probabilities[row])));
+/**
+ * What each row adds to its unit's sums, which is nothing unless it is scored. Log loss is clipped as scikit-learn clips
+ * it, so that one confident miss costs 36 and not infinity.
+ */
+function measureErrors(probabilities: Float64Array, correct: Uint8Array, figures: Float64Array): void {
+  for (let row = 0, at = 0; row < correct.length; row++, at += Sum.Width) {
+    const isScored = !Number.isNaN(probabilities[row]);
+    const error = isScored ? Math.abs(correct[row] - probabilities[row]) : 0;
+    figures[at + Sum.Absolute] = error;
+    figures[at + Sum.Squared] = error * error;
+    figures[at + Sum.Loss] = -Math.log(Math.max(Number.EPSILON, 1 - error));
+    figures[at + Sum.Predicted] = isScored ? probabilities[row] : 0;
+  }
 }
 
-function sumErrors(
-  probabilities: Float64Array,
-  correct: Uint8Array,
-  losses: Float64Array,
-  units: Int32Array,
-  sums: Float64Array,
-): void {
-  for (let row = 0; row < correct.length; row++) {
-    const at = units[row] * Sum.Width;
-    const probability = probabilities[row];
-    if (at < 0 || Number.isNaN(probability)) continue;
-    const error = Math.abs(correct[row] - probability);
-    sums[at + Sum.Absolute] += error;
-    sums[at + Sum.Squared] += error * error;
-    sums[at + Sum.Loss] += losses[row];
-    sums[at + Sum.Predicted] += probability;
+/** Adds each row's figures to its unit's. A unit's rows come in runs, through which its sums stay in registers. */
+function sumErrors(figures: Float64Array, words: Int32Array, { shift, mask }: Field, sums: Float64Array): void {
+  for (let row = 0; row < words.length; ) {
+    const field = words[row] & (mask << shift);
+    const at = Math.imul(unitIn(field, shift, mask), Sum.Width);
+    if (at < 0) {
+      row++;
+      continue;
+    }
+    let absolute = sums[at + Sum.Absolute];
+    let squared = sums[at + Sum.Squared];
+    let loss = sums[at + Sum.Loss];
+    let predicted = sums[at + Sum.Predicted];
+    for (; row < words.length && (words[row] & (mask << shift)) === field; row++) {
+      const from = Math.imul(row, Sum.Width);
+      absolute += figures[from + Sum.Absolute];
+      squared += figures[from + Sum.Squared];
+      loss += figures[from + Sum.Loss];
+      predicted += figures[from + Sum.Predicted];
+    }
+    sums[at + Sum.Absolute] = absolute;
+    sums[at + Sum.Squared] = squared;
+    sums[at + Sum.Loss] = loss;
+    sums[at + Sum.Predicted] = predicted;
   }
 }
 
@@ -138,7 +151,8 @@ export function gatherUnits(unitOfRow: Grouping['unitOfRow'], rows: Int32Array, 
  */
 function countWins(
   code: Uint8Array,
-  units: Int32Array,
+  words: Int32Array,
+  { shift, mask }: Field,
   rankBefore: number,
   counts: Int32Array,
   wins: Float64Array,
@@ -146,8 +160,9 @@ function countWins(
   let rank = rankBefore;
   for (let i = 0; i < code.length; i++) {
     rank += (code[i] & NEW_VALUE) >> 1;
-    if (units[i] < 0) continue;
-    const at = Math.imul(units[i], Count.Width);
+    const unit = unitIn(words[i], shift, mask);
+    if (unit < 0) continue;
+    const at = Math.imul(unit, Count.Width);
     const wrongs = counts[at + Count.Wrongs];
     const right = code[i] & RIGHT;
     counts[at + Count.Wrongs] = wrongs + 1 - right;
@@ -161,7 +176,7 @@ function countWins(
     counts[at + Count.WrongsBelow] = wrongsBelow;
     counts[at + Count.RightsBelow] = rightsBelow;
     const isWrong = right - 1;
-    wins[units[i]] += ((wrongs + wrongsBelow) & ~isWrong) | ((rights - rightsBelow) & isWrong);
+    wins[unit] += ((wrongs + wrongsBelow) & ~isWrong) | ((rights - rightsBelow) & isWrong);
   }
   return rank;
 }

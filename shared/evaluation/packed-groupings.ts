@@ -5,7 +5,7 @@ export interface Grouping {
 }
 
 /** Where a grouping's unit lies in a word, as the unit plus one. */
-interface Field {
+export interface Field {
   grouping: number;
   shift: number;
   mask: number;
@@ -40,7 +40,5 @@ export function packGroupings(groupings: readonly Grouping[]): Pack[] {
   });
 }
 
-/** Takes one grouping's units out of some words. */
-export function unpack(words: Int32Array, { shift, mask }: Field, into: Int32Array): void {
-  for (let i = 0; i < words.length; i++) into[i] = ((words[i] >> shift) & mask) - 1;
-}
+/** The unit that a field of a word holds. */
+export const unitIn = (word: number, shift: number, mask: number): number => ((word >> shift) & mask) - 1;
