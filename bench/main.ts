@@ -87,7 +87,7 @@ await program
   .option('--full', 'use the sizes and repeats of the published figures; with no suite named, run them all')
   .option(
     '--steps <n>',
-    'the size of the simulated log in kt, hosts and large, and of the smallest in scaling',
+    'the size of the simulated log in kt, large and the suites of hosts, and of the smallest in scaling',
     positiveNumber,
   )
   .option('--write', "put each suite's tables into docs/benchmarks.md")

@@ -45,11 +45,18 @@ export const kt: Suite = async function* ({ runs, steps = 100_000 }) {
       ...crossValidate(model, log, runs, 'all'),
       logLikelihood: wholeFit(model, log.paths).logLikelihood,
     }));
+    const steps = await peerSteps(log.paths);
+    const onSteps = crossValidate('kt', { ...log, paths: [steps.file] }, runs, 'all');
+    ours.push({
+      ...onSteps,
+      logLikelihood: wholeFit('kt', [steps.file]).logLikelihood,
+      name: "`kt`, on the peers' steps",
+    });
     rows.push(...ours.map((run) => cells(log, run)));
     for (const [peer, run] of RUNNERS) {
       const path = peerPath(peer);
       if (!path) continue;
-      const theirs = run(path, await peerSteps(log.paths));
+      const theirs = run(path, steps);
       rows.push([...cells(log, theirs), times(theirs.cpu / ours[0].cpu)]);
     }
   }

@@ -15,7 +15,7 @@ export async function evaluatePrepared(prepared: Prepared, host: Host = inlineHo
   const { whole, thread } = memoryNeeded(prepared);
   requireMemory(whole, host.memory);
   const mostThreads = host.memory && Math.floor((host.memory - whole) / thread);
-  const tasks = [...prepared.tasks, ...(prepared.settings.afm ? [ADVICE] : [])];
+  const tasks = [...(prepared.settings.afm ? [ADVICE] : []), ...prepared.tasks];
   const seconds = prepared.tasks.reduce((sum, task) => sum + taskSeconds(prepared, task), 0);
   const { add, finish } = startAggregation(prepared);
   await runEach(host, { job: evaluationJob, shared: prepared, tasks, stage: 'Fitting', seconds, mostThreads }, add);
