@@ -9,11 +9,8 @@ import { rowsThatFit } from '../../shared/runs/batch/plan.js';
 import { lotSeconds } from '../../shared/runs/plan.js';
 import type { Cloud } from './cloud.js';
 
-/**
- * Frees what an earlier invocation left. Lambda reuses the process, and V8 would hold one dataset while loading the
- * next.
- */
-export function forgetEarlierWork(): void {
+/** Frees the arrays that are done with. V8 would hold them while loading the next, from one invocation to another too. */
+export function freeLargeArrays(): void {
   if (process.memoryUsage().arrayBuffers < 64 * MEGABYTE) return;
   setFlagsFromString('--expose-gc');
   runInNewContext('gc')();

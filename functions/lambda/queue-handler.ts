@@ -1,7 +1,7 @@
 import { BatchProcessor, EventType, processPartialResponse } from '@aws-lambda-powertools/batch';
 import type { Context, SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import { type Cloud, openCloud, type QueueName } from './cloud.js';
-import { forgetEarlierWork } from './memory.js';
+import { freeLargeArrays } from './memory.js';
 import { describeError, logger } from './telemetry.js';
 
 const FIRST_PAUSE_SECONDS = 15;
@@ -17,7 +17,7 @@ export function queueHandler(handle: (cloud: Cloud, body: string) => Promise<voi
   return (event: SQSEvent, context: Context): Promise<SQSBatchResponse> => {
     logger.addContext(context);
     const handleRecord = async (record: SQSRecord) => {
-      forgetEarlierWork();
+      freeLargeArrays();
       const cloud = openCloud(context);
       // The queue's own timeout is six times the function's. Should shortening it fail, the retry only comes later.
       const comeBackIn = async (seconds: number) =>

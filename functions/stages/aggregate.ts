@@ -3,6 +3,7 @@ import { failedAfm } from '../../shared/runs/afm-tasks.js';
 import { startAggregation } from '../../shared/runs/aggregate.js';
 import { keys } from '../keys.js';
 import type { Cloud } from '../lambda/cloud.js';
+import { freeLargeArrays } from '../lambda/memory.js';
 import type { MessageOf } from '../messages.js';
 import { advanceRun, failRun } from '../runs/ending.js';
 import { failures, lastingFailure, requireVersion } from '../runs/failures.js';
@@ -19,6 +20,7 @@ async function joinOutputs({ results }: Cloud, status: RunStatus, prepared: Stor
   const aggregation = startAggregation(prepared);
   let afmLost = false;
   for (const task of status.split?.tasks ?? []) {
+    freeLargeArrays();
     const key = keys.taskOutput(status, task);
     const stored = await (task.kind === 'afm' ? findWork : loadWork)<StoredOutputs>(results, key);
     for (const output of stored?.outputs ?? [failedAfm(task.index, AFM_LOST)]) {
@@ -27,6 +29,7 @@ async function joinOutputs({ results }: Cloud, status: RunStatus, prepared: Stor
       aggregation.add(isLost ? failedAfm(output.index, AFM_LOST) : output);
     }
   }
+  freeLargeArrays();
   return { ...aggregation.finish(), afmLost };
 }
 
