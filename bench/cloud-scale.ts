@@ -1,6 +1,7 @@
 // Measures the built bundles on the local cloud, for the figures of docs/cloud.md. 0 skips a part.
-//   npx tsx bench/cloud-scale.ts [--steps 6000000] [--log FILE] [--classes 200] [--memory 3008] [--keep FOLDER]
-// The large log needs 10 GB of memory, and 10,000 classes need 40 GB of disk. --keep leaves the buckets in a folder.
+//   npx tsx bench/cloud-scale.ts [--steps 6000000] [--log FILE] [--classes 200] [--memory 3008] [--folder DIR]
+// The large log needs 10 GB of memory. --folder keeps the buckets on disk, where an object can have up to 2 GB: 10,000
+// classes need it, and fill 40 GB.
 import { createReadStream } from 'node:fs';
 import { Readable } from 'node:stream';
 import { parseArgs } from 'node:util';
@@ -20,7 +21,6 @@ import { parseSettings } from '../shared/base/settings.js';
 import { oneDecimal, whole } from '../shared/base/wording.js';
 import { textTable } from '../shared/report/export/text.js';
 import { simulateClasses, simulateLog } from '../shared/simulate/simulate.js';
-import { scratchPath } from './scratch.js';
 
 /** Assumed, not measured: Lambda bills a function while it waits for S3 or SQS, here for one request at a time. */
 const SECONDS_A_REQUEST = 0.03;
@@ -37,7 +37,7 @@ const { values: flags } = parseArgs({
     log: { type: 'string' },
     classes: { type: 'string', default: '200' },
     memory: { type: 'string', default: '3008' },
-    keep: { type: 'string', default: scratchPath('buckets') },
+    folder: { type: 'string' },
   },
 });
 
@@ -49,7 +49,7 @@ const props = parseProps({ memoryMb: wholeNumber(flags.memory) });
 const cloud = await startLocalCloud({
   props,
   copies: 1,
-  startServer: () => startFauxqs({ folder: flags.keep }),
+  startServer: () => startFauxqs({ folder: flags.folder }),
   onAccess({ name, action }) {
     tallyOf(name)[action === 's3:GetObject' ? 's3Reads' : action.startsWith('s3:') ? 's3Writes' : 'sqs']++;
   },
@@ -149,7 +149,7 @@ async function measureNights(classes: number): Promise<void> {
     // A changed log is read for its survey, its own run, the pool and the refit.
     const busiest = await report(`A night of ${whole(classes)} classes, ${title}`, 'classes/', 4 * bytes);
     const minutes = [props.maxConcurrency, 20].map(
-      (copies) => `${whole(busiest / copies / 60)} minutes at ${copies} copies`,
+      (copies) => `${oneDecimal(busiest / copies / 60)} minutes at ${copies} copies`,
     );
     console.log(`About ${minutes.join(', or ')}.`);
   }
