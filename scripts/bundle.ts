@@ -14,8 +14,8 @@ const PORTABLE_MATH = Object.fromEntries(
 
 /**
  * Bundles some entries with their libraries, so the install stays small and a command loads a few files and not
- * thousands. It gives the files that went in. Unlike esbuild, Rolldown leaves a `const` a `const`, which V8 can then
- * write into the loops that use it.
+ * thousands. It gives the files that went in. Unlike esbuild, Rolldown does not make a `var` of every constant, so V8
+ * can write them into the loops that use them.
  */
 export async function bundle({ output, ...options }: BuildOptions): Promise<string[]> {
   const built = await build({

@@ -30,9 +30,7 @@ function entryOf({ name, kind, students }: Roster['runs'][number], ended: EndedR
   return { name, kind, students, link, digest, failure: failure && withPath(failure), leftOut };
 }
 
-/**
- * The night's watches by position. Past `room` sums on problems, further classes count toward skills and classes, not problems.
- */
+/** The night's watches by position. Past `room` sums on problems, classes count toward skills and classes only. */
 async function readWatches({ results }: Cloud, batchId: string, room: number): Promise<Map<number, Watch>> {
   const read = async ({ key }: { key: string }) => ({ key, ...(await loadWork<{ watch: Watch }>(results, key)) });
   const files = await results.list(keys.batchParts(batchId, 'watches'));

@@ -12,7 +12,7 @@ const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 /** With no question to compare, this many rows must all agree in outcome to show that they are not separate answers. */
 const FEWEST_AGREEING = 30;
-/** No real question has more skills than this, nor one that is the only question of its log more than the other. */
+/** The most skills that a real question has. */
 const MOST_SKILLS = { ofAQuestion: 20, ofTheOnlyOne: 3 };
 
 /**
