@@ -9,6 +9,9 @@ import type { Section } from '../page/page.js';
 import { estimateColumn, figureColumn, margin, type Table, textColumn } from '../table.js';
 import { logNames } from './verdict.js';
 
+/** Within a template it could not be escaped, and V8 would hold all the bundle's text in two bytes a character. */
+const WORSE = '▼';
+
 const FINDINGS_OPEN = 10;
 const MOST_FINDINGS = 200;
 const CLASSES_OPEN = 30;
@@ -32,7 +35,7 @@ export function findingsView(findings: readonly Finding[], view: ClassView = Str
     const at = of === undefined ? -1 : headline.lastIndexOf(of);
     const title =
       of === undefined || at < 0 ? headline : [headline.slice(0, at), view(of), headline.slice(at + of.length)];
-    return html`<li>${worse ? html`<strong>${`▼ ${title}`}</strong>` : title}${detail && html`<p>${detail}</p>`}${classList(classes, view)}</li>`;
+    return html`<li>${worse ? html`<strong>${WORSE} ${title}</strong>` : title}${detail && html`<p>${detail}</p>`}${classList(classes, view)}</li>`;
   };
   const list = (some: readonly Finding[]) => html`<ul class="findings">${some.map(item)}</ul>`;
   const rest = findings.slice(FINDINGS_OPEN);
