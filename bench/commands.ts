@@ -6,10 +6,8 @@ export const evaluate = (paths: string[], ...flags: string[]): Cost =>
 
 const MODEL_FILE = scratchPath('model.json');
 const SEARCH_BUDGET = '200';
-/** Early in every simulated log. */
-const SINCE = '2024-09-05';
 
-/** Every command that reads a log or a result. Run in this order, each finds the files that it needs. */
+/** The commands that take any log or result. Run in this order, each finds the files that it needs. */
 export const COMMANDS: Record<string, (paths: string[]) => Cost> = {
   inspect: (paths) => nextcorrect('inspect', ...paths),
   steps: (paths) => nextcorrect('steps', ...paths),
@@ -23,5 +21,8 @@ export const COMMANDS: Record<string, (paths: string[]) => Cost> = {
   fit: (paths) => nextcorrect('fit', ...paths, '--out', MODEL_FILE),
   predict: (paths) => nextcorrect('predict', MODEL_FILE, ...paths, '--out', OUT),
   convert: () => nextcorrect('convert', MODEL_FILE, '--to', 'pybkt', '--out', scratchPath('parameters.csv')),
-  monitor: (paths) => nextcorrect('monitor', ...paths, '--since', SINCE, '--out', OUT),
 };
+
+/** It needs a log that runs past the date, as the example does. */
+export const monitor = (paths: string[]): Cost =>
+  nextcorrect('monitor', ...paths, '--since', '2024-09-05', '--out', OUT);

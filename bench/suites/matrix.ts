@@ -1,5 +1,5 @@
 import { MODELS } from '../../shared/models/registry.js';
-import { COMMANDS, evaluate } from '../commands.js';
+import { COMMANDS, evaluate, monitor } from '../commands.js';
 import { type BenchLog, NO_DATA, ONE_CLASS, realLogs } from '../logs.js';
 import { lastResult } from '../scratch.js';
 import { metric, type Suite, seconds } from '../suite.js';
@@ -29,8 +29,10 @@ const byLog = (caption: string, corner: string, names: string[], column: (log: B
     };
   };
 
-export const commands = byLog('CPU seconds for every command.', 'Command', Object.keys(COMMANDS), ({ paths }) =>
-  Object.values(COMMANDS).map((command) => unlessRefused(() => seconds(command(paths).cpu))),
+const EVERY_COMMAND = { ...COMMANDS, monitor };
+
+export const commands = byLog('CPU seconds for every command.', 'Command', Object.keys(EVERY_COMMAND), ({ paths }) =>
+  Object.values(EVERY_COMMAND).map((command) => unlessRefused(() => seconds(command(paths).cpu))),
 );
 
 const MODEL_IDS = MODELS.map(({ id }) => id);
