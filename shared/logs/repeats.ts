@@ -157,27 +157,41 @@ function bySkill(rows: Rows, kcModels: readonly KcModel[], histories: Histories,
     attemptAtStep?.[a] === attemptAtStep?.[b] &&
     isSame(stepKey, a, b) &&
     isSame(location, a, b);
-  if (!item) {
+  const isOneTime = (a: number, b: number) => time !== null && time[a] === time[b];
+  /** Whether, among rows that name no question, those of one moment agree often enough to be one answer. */
+  const doTimesTell = (namesNone: (row: number) => boolean) => {
     let agreeing = 0;
     for (const history of time ? histories : []) {
       for (let at = 1; at < history.length; at++) {
-        if (time?.[history[at]] !== time?.[history[at - 1]] || !isOneMoment(history[at], history[at - 1])) continue;
-        if (kind[history[at]] !== kind[history[at - 1]]) return null;
+        const row = history[at];
+        const before = history[at - 1];
+        if (!isOneTime(row, before) || !namesNone(row) || !namesNone(before) || !isOneMoment(row, before)) continue;
+        if (kind[row] !== kind[before]) return false;
         agreeing++;
       }
     }
-    if (agreeing < FEWEST_AGREEING) return null;
-  }
-  const skill = kcModels[0]?.ofRow;
-  const most = questions > 1 ? MOST_SKILLS.ofAQuestion : MOST_SKILLS.ofTheOnlyOne;
-  const standIns = item && skill ? findStandIns(item, skill, histories.order, most) : null;
+    return agreeing >= FEWEST_AGREEING;
+  };
+  const study = () => {
+    const skill = kcModels[0]?.ofRow;
+    const most = questions > 1 ? MOST_SKILLS.ofAQuestion : MOST_SKILLS.ofTheOnlyOne;
+    const standIns = item && skill && findStandIns(item, skill, histories.order, most);
+    const namesNone = (row: number) => !item || Boolean(standIns?.has(item[row]));
+    return { namesNone, timesTell: doTimesTell(namesNone) };
+  };
+  // Most logs with questions have no such rows at all, so they are studied only once one is met.
+  let studied = item ? undefined : study();
+  if (studied?.timesTell === false) return null;
+  const isOneAnswer = (row: number, first: number) => {
+    const isOneQuestion = !item || (item[row] === item[first] && item[row] >= 0);
+    if (!isOneQuestion || kind[row] !== kind[first] || !isOneMoment(row, first)) return false;
+    studied ??= study();
+    return !studied.namesNone(row) || (studied.timesTell && isOneTime(row, first));
+  };
   return (history, repeat) => {
     for (let at = 1, first = history[0]; at < history.length; at++) {
-      const row = history[at];
-      const isOneQuestion = item ? item[row] === item[first] && item[row] >= 0 : time?.[row] === time?.[first];
-      const isRepeat = isOneQuestion && kind[row] === kind[first] && isOneMoment(row, first);
-      if (isRepeat && !(item && standIns?.has(item[row]))) repeat(row, first, 'same-answer');
-      else first = row;
+      if (isOneAnswer(history[at], first)) repeat(history[at], first, 'same-answer');
+      else first = history[at];
     }
   };
 }
