@@ -7,8 +7,10 @@ import { parseSettings } from '../../shared/base/settings.js';
 import { readLog } from '../../shared/logs/read-log.js';
 import { textSource } from '../../shared/logs/source.js';
 import { indexes } from '../../shared/numerics/random.js';
+import { kcModelToDo } from '../../shared/report/kc-model-advice.js';
 import { courseFit } from '../../shared/result/afm-queries.js';
 import { parseResult } from '../../shared/result/result.js';
+import { withAdvice } from '../../shared/runs/advise.js';
 import { simulateLog } from '../../shared/simulate/simulate.js';
 import { afmOf, courseRows, logOf, textOf } from './support.js';
 
@@ -84,6 +86,17 @@ describe('comparing KC models', async () => {
     expect(await advice([])).toEqual(['Halves', true, 3, ['Regroup the skills as in “True”.']]);
     expect(await advice(['True', 'all'])).toEqual(['True', false, 3, []]);
     expect(await advice(['Halves', 'One'])).toEqual(['Halves', false, 2, []]);
+  });
+
+  test('the to-do list starts with a change of KC model', async () => {
+    const describe = (problem) => ({ 'KC (Halves)': problem < 10 ? 'early' : 'late', 'KC (True)': problem % 2 });
+    const chance = (problem) => (problem % 2 ? 0.85 : 0.2);
+    const { result } = await afmOf(logOf(courseRows({ students: 20, problems: 20, chance, describe })));
+    const change = kcModelToDo(result);
+    const other = { skill: 'early', problem: null, action: 'Mend it.', reason: 'It is hard.', steps: 99, hours: null };
+    const { toDo } = withAdvice(result, { curriculum: { ...result.curriculum, toDo: [other] } }).curriculum;
+    expect(change.action).toBe('Regroup the skills as in “True”.');
+    expect(toDo).toEqual([{ skill: null, problem: null, ...change, steps: null, hours: null }, other]);
   });
 
   test('named models alone are fitted, and alike in coverage they raise no warning', async () => {
