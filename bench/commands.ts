@@ -1,4 +1,5 @@
-import { type Cost, nextcorrect } from './measure.js';
+import { EXIT_WORSE } from '../cli/findings.js';
+import { BIN, type Cost, measure, nextcorrect } from './measure.js';
 import { OUT, scratchPath } from './scratch.js';
 
 export const evaluate = (paths: string[], ...flags: string[]): Cost =>
@@ -25,4 +26,7 @@ export const COMMANDS: Record<string, (paths: string[]) => Cost> = {
 
 /** It needs a log that runs past the date, as the example does. */
 export const monitor = (paths: string[]): Cost =>
-  nextcorrect('monitor', ...paths, '--since', '2024-09-05', '--out', OUT);
+  measure(process.execPath, [BIN, 'monitor', ...paths, '--since', '2024-09-05', '--out', OUT], 'ignore', [
+    0,
+    EXIT_WORSE,
+  ]);

@@ -15,13 +15,16 @@ export const projectPath = (path: string): string => fileURLToPath(new URL(`../$
 
 export const BIN = projectPath('dist/nextcorrect.js');
 
-/** The status with which `monitor` tells of a finding. */
-const FOUND_WORSE = 3;
 const GNU_TIME = process.platform === 'darwin' ? 'gtime' : 'time';
 /** Idle OpenMP and BLAS threads spin, which would be charged to a peer as CPU time. */
 const ONE_THREAD = { OMP_NUM_THREADS: '1', OPENBLAS_NUM_THREADS: '1' };
 
-export function measure(command: string, args: readonly string[], output: 'pipe' | 'ignore' = 'pipe'): Cost {
+export function measure(
+  command: string,
+  args: readonly string[],
+  output: 'pipe' | 'ignore' = 'pipe',
+  statuses = [0],
+): Cost {
   const usage = scratchPath('usage');
   const began = performance.now();
   const run = spawnSync(GNU_TIME, ['-q', '-f', '%U %S %M', '-o', usage, command, ...args], {
@@ -32,7 +35,7 @@ export function measure(command: string, args: readonly string[], output: 'pipe'
   });
   const wall = (performance.now() - began) / 1000;
   if (run.error) throw new Error(`The benchmarks need GNU time, as "${GNU_TIME}": ${run.error.message}`);
-  if (run.status !== 0 && run.status !== FOUND_WORSE) {
+  if (run.status === null || !statuses.includes(run.status)) {
     throw new Error(`${[command, ...args].join(' ')} gave status ${run.status}\n${run.stderr}`, { cause: run.status });
   }
   const [user, system, kilobytes] = readFileSync(usage, 'utf8').split(' ').map(Number);

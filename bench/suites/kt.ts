@@ -45,18 +45,18 @@ export const kt: Suite = async function* ({ runs, steps = 100_000 }) {
       ...crossValidate(model, log, runs, 'all'),
       logLikelihood: wholeFit(model, log.paths).logLikelihood,
     }));
-    const steps = await peerSteps(log.paths);
-    const onSteps = crossValidate('kt', { ...log, paths: [steps.file] }, runs, 'all');
+    const cleaned = await peerSteps(log.paths);
+    const onSteps = crossValidate('kt', { ...log, paths: [cleaned.file] }, runs, 'all');
     ours.push({
       ...onSteps,
-      logLikelihood: wholeFit('kt', [steps.file]).logLikelihood,
+      logLikelihood: wholeFit('kt', [cleaned.file]).logLikelihood,
       name: "`kt`, on the peers' steps",
     });
     rows.push(...ours.map((run) => cells(log, run)));
     for (const [peer, run] of RUNNERS) {
       const path = peerPath(peer);
       if (!path) continue;
-      const theirs = run(path, steps);
+      const theirs = run(path, cleaned);
       rows.push([...cells(log, theirs), times(theirs.cpu / ours[0].cpu)]);
     }
   }
