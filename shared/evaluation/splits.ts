@@ -63,9 +63,8 @@ function studentsWith(
 /** What models are fitted on. A split that cuts through students gives them a dataset of its training steps alone. */
 export function trainingOf(dataset: Dataset, { isTraining, keepsStudents }: Split, settings: Settings): Training {
   const students = studentsWith(dataset, isTraining, keepsStudents);
-  const others = new Set(keepsStudents ? [] : studentsWith(dataset, (step) => !isTraining(step)));
-  if (keepsStudents || !students.some((student) => others.has(student)))
-    return createTraining(dataset, students, settings);
+  const others = keepsStudents ? null : new Set(studentsWith(dataset, (step) => !isTraining(step)));
+  if (!others || !students.some((student) => others.has(student))) return createTraining(dataset, students, settings);
   return createTraining(someSteps(dataset, isTraining), indexes(students.length), settings);
 }
 

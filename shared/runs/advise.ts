@@ -25,11 +25,9 @@ export const advise = ({ dataset, settings }: { dataset: Dataset; settings: Sett
   curriculum: settings.protocol === 'paper' ? null : adviseOnCurriculum(dataset, settings),
 });
 
-/** What `advise` takes, for a command that has not prepared those steps. */
-export const stepsToAdviseOn = (log: Log, kcModel: string, settings: Settings) => ({
-  dataset: prepareDataset(log, { ...settings, kcModel: [kcModel] }).dataset,
-  settings,
-});
+/** The steps that `advise` takes, for a command that has not prepared them. */
+export const stepsToAdviseOn = (log: Log, kcModel: string, settings: Settings): Dataset =>
+  prepareDataset(log, { ...settings, kcModel: [kcModel] }).dataset;
 
 /** The result with its advice. A change of KC model touches every step, so it leads the list. */
 export function withAdvice(result: Result, { curriculum }: AdviceOutput): Result {

@@ -7,7 +7,10 @@ import { startJudging } from './judge.js';
 import type { Prepared, TaskOutput } from './prepared.js';
 import { type Outcome, outcomeOf } from './result-files.js';
 
-/** The last stage: `add` each task's output, best in the order of the tasks, and then `finish`. It works out any advice that it was not given. */
+/**
+ * The last stage: `add` each task's output, best in the order of the tasks, and then `finish`. It works out any advice
+ * that it was not given.
+ */
 export function startAggregation(prepared: Prepared): {
   add(output: TaskOutput | AdviceOutput): void;
   finish(): Outcome;

@@ -29,7 +29,7 @@ export async function fitSelection(
 ): Promise<Outcome & { advice: AdviceOutput }> {
   const expected = inUse(selection.observations, kcModel)?.kcModel ?? kcModel;
   const work = {
-    ...stepsToAdviseOn(log, expected, settings),
+    dataset: stepsToAdviseOn(log, expected, settings),
     afm: selection.observations,
     settings: { ...settings, afm: command === 'afm' ? 'all' : true } satisfies Settings,
   };
@@ -53,7 +53,8 @@ export async function fitSelection(
     ledger: selection.ledgers[place],
     warnings: [...log.warnings, ...selection.warnings, ...warnings],
   });
-  const advice = fit.kcModel === expected ? early : advise(stepsToAdviseOn(log, fit.kcModel, settings));
+  const advice =
+    fit.kcModel === expected ? early : advise({ dataset: stepsToAdviseOn(log, fit.kcModel, settings), settings });
   return { result: { ...heading, afm }, files, advice };
 }
 
